@@ -1,11 +1,12 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from .health import healthz
-from .not_found import not_found
 from .status import status
+from .views import healthz, not_found, to_coursework_admin
+
+_MOVED_MODELS = "assignment|challenge|extension|override|paragraph|poll"
 
 schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
 api_docs = SpectacularSwaggerSplitView.as_view(
@@ -15,10 +16,12 @@ api_docs = SpectacularSwaggerSplitView.as_view(
 urlpatterns = [
     path("api/v1/", include("bpe_site.api")),  # first, as it gets a request for each keystroke
     path("", include("comparisons.urls")),
+    path("", include("coursework.urls")),
     path("", include("lessons.urls")),
     path("", include("tokenizers_app.urls")),
     path("", include("classrooms.urls")),
     path("admin/status/", admin.site.admin_view(status), name="status"),
+    re_path(f"^admin/lessons/(?:{_MOVED_MODELS})/", to_coursework_admin, name="moved-admin"),
     path("admin/", admin.site.urls),
     path("api/schema/", schema, name="schema"),
     path("api/docs/", api_docs, name="api-docs"),

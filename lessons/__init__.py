@@ -1,0 +1,1 @@
+import bpe_common.moved  # noqa: F401 - keeps old import paths working

@@ -3,7 +3,6 @@ from django.http import HttpRequest
 
 from classrooms.admin_base import SiteMadeAdmin
 
-from .coursework import admin as coursework_admin  # noqa: F401
 from .models import Answer, Lesson, LessonVersion, Progress, SolutionHold
 
 

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 
 from .authoring import views as authoring
 from .homework import views as homework
@@ -6,7 +6,6 @@ from .printing import views as printing
 from .reading import views as reading
 
 urlpatterns = [
-    path("", include("lessons.coursework.urls")),
     path("lessons/", reading.lessons, name="lessons"),
     path("lessons/new/", authoring.new, name="new-lesson"),
     path("lessons/import/", authoring.import_page, name="import-lesson"),

@@ -8,7 +8,8 @@ DEBUG = env.bool("BPE_DEBUG", False)
 
 INSTALLED_APPS = [
     "bpe_site",
-    "lessons",
+    "coursework",
+    "bpe_site.apps.LessonsWithOldLabelsConfig",
     "comparisons",
     "tokenizers_app",
     "classrooms",
@@ -24,6 +25,9 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "rest_framework",
 ]
+
+# The answer to `lessons.answers.terms.terms_for`, which only a higher app knows.
+BPE_TERMS_SOURCE = "coursework.assignments.allowances.assigned_terms"
 
 MIDDLEWARE = [
     "bpe_site.middleware.proxy.client_address",

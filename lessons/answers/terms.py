@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
 
 from classrooms.models import User, Visitor
 
@@ -16,7 +18,7 @@ class Terms:
     holds_solution: bool = False  # until the answer is right or the attempts are used
     closed: str = ""  # why no answer is taken now
     since: datetime | None = None  # earlier answers belong to another term, and do not count
-    banner: Any = None  # for the template lessons/coursework/banner.html
+    banner: Callable[[], str] = str  # renders the HTML that tells the student of these terms
 
     def counts(self, answer: Answer) -> bool:
         return self.since is None or answer.created_at is None or answer.created_at >= self.since
@@ -36,18 +38,10 @@ class Terms:
         return not self.holds_solution or is_settled or self.attempts_left(answer) == 0
 
 
-Setter = Callable[[Lesson, User], Terms | None]
-_setters: list[Setter] = []
-
-
-def sets_terms(setter: Setter) -> Setter:
-    _setters.append(setter)
-    return setter
+TermsSource = Callable[[Lesson, User], Terms | None]
 
 
 def terms_for(lesson: Lesson, user: Visitor) -> Terms:
-    if isinstance(user, User):
-        for setter in _setters:
-            if terms := setter(lesson, user):
-                return terms
-    return Terms()
+    """The seam to coursework: it asks the function that the setting BPE_TERMS_SOURCE names."""
+    source: TermsSource = import_string(settings.BPE_TERMS_SOURCE)
+    return (isinstance(user, User) and source(lesson, user)) or Terms()

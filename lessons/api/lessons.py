@@ -26,12 +26,7 @@ from ..authoring import operations
 from ..authoring.views import lesson_file, preview_context
 from ..models import Lesson
 from ..reading.views import find_lesson
-from .answers import (
-    OutcomeSerializer,
-    ProgressSerializer,
-    ResponseSerializer,
-    StandingSerializer,
-)
+from .answers import OutcomeSerializer, ProgressSerializer, ResponseSerializer, StandingSerializer
 
 
 class QuestionEntrySerializer(serializers.Serializer):

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 from rest_framework.routers import SimpleRouter
 
 from . import answers, lessons, widgets
@@ -9,7 +9,6 @@ router.register("answers", answers.AnswerViewSet, basename="api-answer")
 router.register("progress", answers.ProgressViewSet, basename="api-progress")
 
 urlpatterns = [
-    path("", include("lessons.coursework.api_urls")),
     path("lessons/widget/", widgets.RedrawView.as_view(), name="api-lesson-widget"),
     path("lessons/figures/", widgets.LiveFiguresView.as_view(), name="api-lesson-figures"),
     path("lessons/trainer/", widgets.ToyTrainingView.as_view(), name="api-lesson-trainer"),

@@ -1,0 +1,1 @@
+"""Plumbing that any Django site needs and no app owns. It has no models."""

@@ -1,0 +1,92 @@
+"""Released import paths that have moved, and the import hook that keeps them working.
+
+Only other people's programs and the released migrations use them. Each released package's
+`__init__` imports this module, so the hook is in place before any old path is looked up.
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import find_spec
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+# "module": "module" moves all that is in it, submodules too. "module:name" moves one name.
+MOVED: dict[str, Any] = {
+    "bpe_site.health": "bpe_site.views",
+    "bpe_site.not_found": "bpe_site.views",
+    "lessons.coursework": "coursework",
+}
+# The modules that have lost a name or a submodule.
+_REDUCED = {old.rpartition(":" if ":" in old else ".")[0] for old in MOVED}
+
+
+def _new_path(module: str) -> str:
+    """Where a module is now, or "" if neither it nor a package around it has moved."""
+    if not module or module in MOVED:
+        return MOVED.get(module, "")
+    package, _, name = module.rpartition(".")
+    return (new := _new_path(package)) and f"{new}.{name}"
+
+
+def _moved_name(module: str, name: str) -> Any:
+    """What `module.name` was in the release."""
+    if new := MOVED.get(f"{module}:{name}"):
+        return resolve_name(new) if isinstance(new, str) else new
+    if not (path := _new_path(module)):
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    value = getattr(import_module(path), name)
+    is_submodule = isinstance(value, ModuleType) and value.__name__ == f"{path}.{name}"
+    return import_module(f"{module}.{name}") if is_submodule else value
+
+
+class _OldModule(ModuleType):
+    """Stands in for a module that has moved: its attributes are those of the new one."""
+
+    def __getattr__(self, name: str) -> Any:
+        return _moved_name(self.__name__, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("__") or isinstance(value, _OldModule):  # the import system's own
+            super().__setattr__(name, value)
+        else:
+            setattr(import_module(_new_path(self.__name__)), name, value)
+
+
+class _OldModuleLoader(Loader):
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _OldModule(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        new = import_module(_new_path(module.__name__))
+        names = getattr(new, "__all__", [name for name in vars(new) if not name.startswith("_")])
+        renamed = [old.partition(":")[2] for old in MOVED if old.startswith(f"{module.__name__}:")]
+        vars(module)["__all__"] = [*names, *renamed]
+
+
+class _ReducedModuleLoader(SourceFileLoader):
+    """Loads a module as usual, then lets the names and submodules that it has lost be found."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        vars(module).setdefault("__getattr__", partial(_moved_name, module.__name__))
+        vars(module).setdefault("__path__", [])
+
+
+class _Finder(MetaPathFinder):
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if new := _new_path(name):
+            return find_spec(new) and ModuleSpec(name, _OldModuleLoader(), is_package=True)
+        if name in _REDUCED and (spec := PathFinder.find_spec(name, path)) and spec.origin:
+            spec.loader = _ReducedModuleLoader(name, spec.origin)
+            return spec
+        return None
+
+
+sys.meta_path.insert(0, _Finder())

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class CourseworkConfig(AppConfig):
+    name = "coursework"
+
+    def ready(self) -> None:
+        from . import hooks  # noqa: F401 - connects its signal receivers

@@ -1,0 +1,56 @@
+"""Assigning a lesson, and making an exception for one student."""
+
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from classrooms.classes.operations import lock
+from classrooms.models import Membership
+from lessons.models import Lesson
+
+from ..models import Assignment, Extension
+from ..sharing.operations import share
+
+
+def assignable(teacher: Membership) -> QuerySet[Lesson]:
+    """Another teacher's public lesson has to be copied first, or they could withdraw it."""
+    ours = Q(owner=teacher.user) | Q(owner=None) | Q(pk__in=teacher.classroom.lesson_set.all())
+    return Lesson.objects.visible_to(teacher.user).filter(ours).exclude(published=None)
+
+
+@transaction.atomic
+def assign(
+    lesson: Lesson, due_at: datetime | None = None, attempts: int | None = None, *, by: Membership
+) -> Assignment:
+    classroom = by.classroom
+    lock(classroom)
+    if not assignable(by).contains(lesson):
+        message = "Only a built-in lesson or a published one of your own can be assigned."
+        raise ValidationError({"lesson": f"{message} Copy or publish “{lesson}” first."})
+    if classroom.assignments.filter(lesson=lesson).exists():
+        raise ValidationError({"lesson": f"“{lesson}” is already assigned to this class."})
+    share(lesson, by=by)
+    return classroom.assignments.create(lesson=lesson, due_at=due_at, attempts=attempts)
+
+
+def extend(
+    assignment: Assignment,
+    student: Membership,
+    due_at: datetime | None = None,
+    extra_attempts: int = 0,
+) -> Extension:
+    """It replaces the student's earlier extension; one that grants nothing just removes that."""
+    assignment.classroom.require_active()
+    if due_at and not assignment.due_at:
+        raise ValidationError({"due_at": "The assignment has no due date to extend."})
+    if due_at and assignment.due_at and due_at <= assignment.due_at:
+        raise ValidationError({"due_at": "Give a time later than the class's due date."})
+    if extra_attempts and not assignment.attempts:
+        raise ValidationError({"extra_attempts": "The assignment has no limit on attempts."})
+    if not (due_at or extra_attempts):
+        assignment.extensions.filter(student=student).delete()
+        return Extension(assignment=assignment, student=student)
+    granted = {"due_at": due_at, "extra_attempts": extra_attempts}
+    return assignment.extensions.update_or_create(student=student, defaults=granted)[0]

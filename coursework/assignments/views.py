@@ -1,0 +1,75 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from classrooms.classes.access import member_or_404, teacher_or_404
+from classrooms.forms import errors_on, posted
+from classrooms.models import Membership
+from classrooms.pages import class_page, refusals_shown
+from lessons.reading.views import lesson_page
+
+from ..gradebook.marks import work_of
+from ..models import Assignment
+from . import operations
+from .allowances import allowance, terms_of
+from .forms import AssignmentForm, NewAssignmentForm
+
+
+def assignment_in(member: Membership, assignment_id: str) -> Assignment:
+    return get_object_or_404(member.classroom.assignments, pk=assignment_id)
+
+
+@login_required
+def new_assignment(request: HttpRequest, pk: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    form = NewAssignmentForm(posted(request), teacher=teacher, initial={"attempts": 3})
+    if form.is_valid():
+        with errors_on(form):
+            assignment = operations.assign(**form.cleaned_data, by=teacher)
+            messages.success(request, f"“{assignment}” is assigned.")
+            return redirect(teacher.classroom)
+    return class_page(request, "coursework/assignments/new.html", teacher, form)
+
+
+@login_required
+def assignment(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
+    """A student's own marks. A teacher is sent to the whole class's."""
+    member = member_or_404(request, pk)
+    assignment = assignment_in(member, assignment_id)
+    if member.is_teacher:
+        return redirect("assignment-marks", pk, assignment_id)
+    work = work_of(member, assignment)
+    return class_page(request, "coursework/assignments/own.html", member, work=work)
+
+
+@login_required
+def edit(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    assignment = assignment_in(teacher, assignment_id)
+    form = AssignmentForm(posted(request), instance=assignment, classroom=teacher.classroom)
+    if form.is_valid():
+        with errors_on(form):
+            teacher.classroom.require_active()
+            return redirect(form.save())
+    return class_page(request, "coursework/assignments/edit.html", teacher, form)
+
+
+@require_POST
+@login_required
+def delete(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    assignment = assignment_in(teacher, assignment_id)
+    with refusals_shown(request):
+        teacher.classroom.require_active()
+        assignment.delete()
+        messages.success(request, f"“{assignment}” is no longer assigned.")
+    return redirect(teacher.classroom)
+
+
+@login_required
+def preview(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
+    assignment = assignment_in(teacher_or_404(request, pk), assignment_id)
+    terms = terms_of(allowance(assignment))
+    return lesson_page(request, assignment.lesson, terms=terms, as_student=True)

@@ -1,0 +1,77 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from classrooms.classes.access import member_or_404, student_or_404, teacher_or_404
+from classrooms.forms import errors_on, posted
+from classrooms.pages import class_page, refusals_shown
+
+from ..models import Challenge
+from . import operations
+from .forms import ChallengeForm, EntryForm, NewChallengeForm
+
+
+@login_required
+def challenges(request: HttpRequest, pk: str) -> HttpResponse:
+    member = member_or_404(request, pk)
+    rows = member.classroom.challenges.defer("hidden_text")
+    return class_page(request, "coursework/challenges/list.html", member, challenges=rows)
+
+
+@login_required
+def new_challenge(request: HttpRequest, pk: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    form = NewChallengeForm(posted(request), instance=Challenge(classroom=teacher.classroom))
+    if form.is_valid():
+        with errors_on(form):
+            text = form.cleaned_data["hidden_text"]
+            return redirect(operations.set_challenge(form.instance, text))
+    return class_page(request, "coursework/challenges/new.html", teacher, form)
+
+
+@login_required
+def challenge(request: HttpRequest, pk: str, challenge_id: str) -> HttpResponse:
+    member = (student_or_404 if request.method == "POST" else member_or_404)(request, pk)
+    challenge = get_object_or_404(member.classroom.challenges, pk=challenge_id)
+    form = EntryForm(posted(request), student=member)
+    if form.is_valid():
+        with errors_on(form):
+            entry = operations.enter(challenge, form.cleaned_data["tokenizer"], by=member)
+            messages.success(request, f"It cuts the hidden text into {entry.tokens:,} tokens.")
+            return redirect(challenge)
+    entries = challenge.entries.filter(student=member).select_related("tokenizer")
+    return class_page(
+        request,
+        "coursework/challenges/detail.html",
+        member,
+        form,
+        challenge=challenge,
+        entries=entries,
+        entries_left=max(challenge.most_entries - len(entries), 0),
+        standings=operations.leaderboard(challenge, member, "names" in request.GET),
+    )
+
+
+@login_required
+def edit(request: HttpRequest, pk: str, challenge_id: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    challenge = get_object_or_404(teacher.classroom.challenges, pk=challenge_id)
+    form = ChallengeForm(posted(request), instance=challenge)
+    if form.is_valid():
+        with errors_on(form):
+            teacher.classroom.require_active()
+            return redirect(form.save())
+    return class_page(request, "coursework/challenges/edit.html", teacher, form)
+
+
+@require_POST
+@login_required
+def delete(request: HttpRequest, pk: str, challenge_id: str) -> HttpResponse:
+    classroom = teacher_or_404(request, pk).classroom
+    challenge = get_object_or_404(classroom.challenges, pk=challenge_id)
+    with refusals_shown(request):
+        classroom.require_active()
+        challenge.delete()
+    return redirect("class-challenges", pk)

@@ -1,0 +1,86 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from classrooms.classes.access import student_in, teacher_or_404
+from classrooms.forms import errors_on
+from classrooms.pages import class_page
+
+from ..assignments.forms import ExtensionForm
+from ..assignments.operations import extend
+from ..assignments.views import assignment_in
+from .forms import OverrideForm
+from .marks import Mark, gradebook, work_of
+from .overrides import override
+from .summaries import summaries
+
+
+@login_required
+def overview(request: HttpRequest, pk: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    book = gradebook(teacher.classroom)
+    return class_page(request, "coursework/gradebook/overview.html", teacher, book=book)
+
+
+@login_required
+def assignment_marks(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    assignment = assignment_in(teacher, assignment_id)
+    works = gradebook(teacher.classroom, assignments=[assignment]).works()
+    return class_page(
+        request,
+        "coursework/gradebook/assignment.html",
+        teacher,
+        assignment=assignment,
+        works=works,
+        done=sum(work.is_done for work in works),
+        summaries=summaries(works),
+    )
+
+
+@login_required
+def student_work(request: HttpRequest, pk: str, assignment_id: str, member_id: str) -> HttpResponse:
+    """Each attempt, with a form to override each mark and one to give an extension."""
+    teacher = teacher_or_404(request, pk)
+    assignment = assignment_in(teacher, assignment_id)
+    student = student_in(teacher.classroom, member_id)
+    work = work_of(student, assignment)
+    extension_form = ExtensionForm(
+        request.POST if "extend" in request.POST else None,
+        instance=assignment.extensions.filter(student=student).first(),
+        classroom=teacher.classroom,
+    )
+    if extension_form.is_valid():
+        with errors_on(extension_form):
+            extend(assignment, student, **extension_form.cleaned_data)
+            return _saved(request, f"The extension for {student} is saved.")
+    marks = [(mark, _override_form(request, mark)) for mark in work.marks]
+    for mark, override_form in marks:
+        if override_form.is_valid():
+            with errors_on(override_form):
+                override(assignment, student, mark.question.key, **override_form.cleaned_data)
+                return _saved(request, f"The mark for {student} is saved.")
+    return class_page(
+        request,
+        "coursework/gradebook/work.html",
+        teacher,
+        next((each for _, each in marks if each.is_bound), extension_form),
+        work=work,
+        marks=marks,
+        extension_form=extension_form,
+    )
+
+
+def _override_form(request: HttpRequest, mark: Mark) -> OverrideForm:
+    key, given = mark.question.key, mark.override
+    return OverrideForm(
+        request.POST if request.POST.get("override") == key else None,
+        initial={"score": given.score, "comment": given.comment} if given else {},
+        prefix=key,
+    )
+
+
+def _saved(request: HttpRequest, message: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect(request.path)

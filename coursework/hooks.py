@@ -1,0 +1,54 @@
+"""Where coursework follows what happens elsewhere."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models.signals import post_delete, pre_delete
+from django.dispatch import receiver
+
+from classrooms.deleting import deleting
+from classrooms.models import Membership
+from lessons.models import Lesson
+from lessons.signals import lesson_published
+from tokenizers_app.models import Corpus, Tokenizer
+
+from .models import ClassCorpus, Paragraph
+from .paragraphs.operations import erase_text
+from .sharing.operations import require_unassigned, share_sources, withdraw_shares
+
+
+@receiver(lesson_published)
+def _share_sources(lesson: Lesson, **details: Any) -> None:
+    share_sources(lesson)
+
+
+@receiver(deleting, sender=Lesson)
+def _keep_grades(thing: Lesson, **details: Any) -> None:
+    if assignment := thing.assignments.first():
+        raise ValidationError(
+            f"It is assigned in {assignment.classroom}, and its marks would go with it. "
+            "Delete the assignment first."
+        )
+
+
+@receiver(deleting, sender=Tokenizer)
+def _keep_questions(thing: Tokenizer, **details: Any) -> None:
+    for classroom in thing.classes.filter(archived_at=None):
+        require_unassigned(thing, classroom)
+
+
+@receiver(pre_delete, sender=Membership)
+def _withdraw_shares(instance: Membership, **details: Any) -> None:
+    if instance.is_teacher:
+        withdraw_shares(instance)
+
+
+@receiver(pre_delete, sender=Paragraph)
+def _erase_text(instance: Paragraph, **details: Any) -> None:
+    """However a student's data goes, in the admin site too, their text leaves the corpus."""
+    erase_text(instance)
+
+
+@receiver(post_delete, sender=ClassCorpus)
+def _delete_corpus(instance: ClassCorpus, **details: Any) -> None:
+    Corpus.objects.filter(pk=instance.corpus_id or "").delete()

@@ -1,0 +1,108 @@
+"""Live mode: a teacher poses a guess, students vote, and the real split is revealed."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import regex
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+
+from classrooms.models import Classroom, Membership
+from lessons.questions.responses import gaps_between, read_cuts
+from tokenizers_app.engines import engine_for, refusals_as
+from tokenizers_app.models import Tokenizer
+from tokenizers_app.tokenizers.serializers import encoding_json
+
+from ..models import Poll, Vote
+
+_MOST_TOKENS = 999
+
+
+def pose(classroom: Classroom, kind: str, text: str, tokenizer: Tokenizer) -> Poll:
+    classroom.require_active()
+    if not text.strip() or regex.search(r"\p{Cc}", text):
+        raise ValidationError({"text": "Give a word or a short line of text."})
+    engine = engine_for(tokenizer)
+    with refusals_as("text"):
+        tokens = encoding_json(engine, engine.tokens(text))["tokens"]
+    return classroom.polls.create(
+        kind=kind, text=text, tokenizer_name=tokenizer.name, tokens=tokens
+    )
+
+
+@transaction.atomic
+def vote(poll: Poll, guess: Any, *, by: Membership) -> None:
+    """A student may change their mind until the split is revealed."""
+    if Poll.objects.select_for_update(no_key=True).get(pk=poll.pk).is_revealed:
+        raise ValidationError("Too late: the real split has been revealed.")
+    poll.votes.update_or_create(student=by, defaults={"guess": _checked(poll, guess)})
+
+
+def reveal(poll: Poll) -> None:
+    poll.classroom.require_active()
+    poll.is_revealed = True
+    poll.save(update_fields=["is_revealed"])
+
+
+def _checked(poll: Poll, guess: Any) -> int | list[int]:
+    if poll.kind == Poll.Kind.COUNT:
+        if type(guess) is int and 1 <= guess <= _MOST_TOKENS:
+            return guess
+        raise ValidationError({"guess": f"Give a whole number from 1 to {_MOST_TOKENS}."})
+    return sorted(read_cuts(guess, _letters(poll)))
+
+
+def _letters(poll: Poll) -> list[str]:
+    return regex.findall(r"\X", poll.text)
+
+
+def right_guess(poll: Poll) -> int | list[int]:
+    """Nobody can point at a cut inside a letter, so those are not asked for."""
+    if poll.kind == Poll.Kind.COUNT:
+        return len(poll.tokens)
+    return sorted({token["start"] for token in poll.tokens} & set(gaps_between(_letters(poll))))
+
+
+def spelled(poll: Poll, guess: int | list[int]) -> str:
+    if isinstance(guess, int):
+        return str(guess)
+    data = poll.text.encode()
+    pieces = (data[start:stop].decode() for start, stop in pairwise([0, *guess, len(data)]))
+    return " | ".join(piece.replace(" ", "▁") for piece in pieces)
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    votes: int
+    is_right: bool | None  # None until it is revealed
+
+
+def counted_votes(poll: Poll) -> QuerySet[Vote]:
+    return poll.votes.filter(student__in=poll.classroom.students())
+
+
+def tally(poll: Poll) -> list[Bar]:
+    """Numbers in order, or splits with the commonest first."""
+    guesses = counted_votes(poll).values_list("guess", flat=True)
+    counts = Counter(spelled(poll, guess) for guess in guesses)
+    right = spelled(poll, right_guess(poll)) if poll.is_revealed else None
+    if right is not None:
+        counts.setdefault(right, 0)
+    if poll.kind == Poll.Kind.COUNT:
+        labels = sorted(counts, key=int)
+    else:
+        labels = sorted(counts, key=lambda label: (-counts[label], label))
+    return [Bar(each, counts[each], None if right is None else each == right) for each in labels]
+
+
+def own_guess(poll: Poll, student: Membership) -> Bar | None:
+    vote = poll.votes.filter(student=student).first()
+    if vote is None:
+        return None
+    return Bar(
+        spelled(poll, vote.guess), 1, vote.guess == right_guess(poll) if poll.is_revealed else None
+    )

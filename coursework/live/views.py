@@ -1,0 +1,56 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from classrooms.classes.access import member_or_404, teacher_or_404
+from classrooms.forms import errors_on, posted
+from classrooms.models import Membership
+from classrooms.pages import class_page, refusals_shown
+from tokenizers_app.models import Tokenizer
+
+from ..models import Poll
+from . import operations
+from .forms import PollForm
+from .serializers import PollSerializer
+
+
+@never_cache
+@login_required
+def live(request: HttpRequest, pk: str) -> HttpResponse:
+    member = (teacher_or_404 if request.method == "POST" else member_or_404)(request, pk)
+    poll = member.classroom.polls.first()
+    form = PollForm(posted(request), user=member.user, initial=_same_again(member, poll))
+    if form.is_valid():
+        with errors_on(form):
+            operations.pose(member.classroom, **form.cleaned_data)
+            return redirect("class-live", pk)
+    return class_page(
+        request,
+        "coursework/live.html",
+        member,
+        form,
+        poll=poll and PollSerializer(poll, context={"member": member}).data,
+        question=poll and poll.get_kind_display(),
+        votes=poll and operations.counted_votes(poll).count(),
+        own_guess=poll and operations.own_guess(poll, member),
+    )
+
+
+def _same_again(member: Membership, poll: Poll | None) -> dict[str, object]:
+    """The next guess starts from the last one's question and tokenizer."""
+    tokenizers = Tokenizer.objects.visible_to(member.user)
+    if poll is None:
+        return {"tokenizer": tokenizers.filter(starter="stories-en").first()}
+    tokenizer = tokenizers.filter(name=poll.tokenizer_name).first()
+    return {"text": "", "kind": poll.kind, "tokenizer": tokenizer}
+
+
+@require_POST
+@login_required
+def reveal(request: HttpRequest, pk: str, poll_id: str) -> HttpResponse:
+    poll = get_object_or_404(teacher_or_404(request, pk).classroom.polls, pk=poll_id)
+    with refusals_shown(request):
+        operations.reveal(poll)
+    return redirect("class-live", pk)

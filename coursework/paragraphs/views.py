@@ -1,0 +1,68 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.forms import CharField, IntegerField
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from classrooms.classes.access import member_or_404, teacher_or_404
+from classrooms.forms import errors_on, posted
+from classrooms.models import Membership
+from classrooms.pages import class_page, refusals_shown
+
+from ..models import Paragraph
+from . import operations
+from .forms import ParagraphForm, PromptForm
+
+_NOTE = CharField(max_length=500, required=False)
+
+
+@login_required
+def class_corpus(request: HttpRequest, pk: str) -> HttpResponse:
+    member = member_or_404(request, pk)
+    return _review(request, member) if member.is_teacher else _write(request, member)
+
+
+def _write(request: HttpRequest, student: Membership) -> HttpResponse:
+    paragraph = operations.paragraphs_for(student).first()
+    form = ParagraphForm(posted(request), initial={"text": paragraph.text if paragraph else ""})
+    if form.is_valid():
+        with errors_on(form):
+            operations.send(form.cleaned_data["text"], by=student)
+            messages.success(request, "Your paragraph has gone to your teacher.")
+            return redirect(request.path)
+    context = {"paragraph": paragraph, "written": operations.class_corpus(student.classroom)}
+    return class_page(request, "coursework/paragraphs/write.html", student, form, **context)
+
+
+def _review(request: HttpRequest, teacher: Membership) -> HttpResponse:
+    written = operations.class_corpus(teacher.classroom)
+    form = PromptForm(posted(request), instance=operations.class_corpus(teacher.classroom))
+    if form.is_valid():
+        with errors_on(form):
+            operations.set_prompt(teacher.classroom, **form.cleaned_data)
+            return redirect(request.path)
+    paragraphs = list(operations.paragraphs_for(teacher))
+    return class_page(
+        request,
+        "coursework/paragraphs/review.html",
+        teacher,
+        form,
+        written=written,
+        waiting=[each for each in paragraphs if each.state == Paragraph.State.WAITING],
+        settled=[each for each in paragraphs if each.state != Paragraph.State.WAITING],
+    )
+
+
+@require_POST
+@login_required
+def verdict(request: HttpRequest, pk: str) -> HttpResponse:
+    """Each paragraph judged is a field: its id, and the revision that the teacher read."""
+    paragraphs = operations.paragraphs_for(teacher_or_404(request, pk))
+    for paragraph in paragraphs.filter(pk__in=list(request.POST)):
+        with refusals_shown(request):
+            if "approve" in request.POST:
+                operations.approve(paragraph, IntegerField().clean(request.POST[paragraph.pk]))
+            else:
+                operations.send_back(paragraph, _NOTE.clean(request.POST.get("note")))
+    return redirect("class-corpus", pk)

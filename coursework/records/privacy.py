@@ -1,0 +1,153 @@
+"""Exporting and erasing what the site holds about one student."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpResponse
+
+from classrooms.models import Membership, User
+from comparisons.models import Experiment, SavedComparison
+from lessons.models import Answer, Progress
+from tokenizers_app.corpora.text import joined_text, read_text
+from tokenizers_app.models import Corpus, Document, Tokenizer, TrainingRun
+
+from ..downloads import download
+from ..gradebook.marks import last_moment
+from ..models import Paragraph
+from ..paragraphs.operations import runs_trained_on, tokenizers_trained_on
+
+
+def is_whole_account(student: Membership) -> bool:
+    """Otherwise a class's teachers can reach only what the student did for that class."""
+    user = student.user
+    return not user.is_teacher and not user.memberships.exclude(pk=student.pk).exists()
+
+
+def export_student(student: Membership, *, by: Membership) -> dict[str, Any]:
+    """Students get all their own answers and things, whatever other classes they are in."""
+    user, is_whole = student.user, by == student or is_whole_account(student)
+    answers, progress = _all_lesson_work(user) if is_whole else _lesson_work_for_class(student)
+    paragraphs = Paragraph.objects.filter(student=student)
+    record = {
+        "class": student.classroom.name,
+        "name": student.name,
+        "username": student.user.username,
+        "student_id": student.student_id,
+        "canvas_id": student.canvas_id,
+        "joined_at": student.joined_at,
+        "last_signed_in_at": student.user.last_login,
+        "answers": _rows(
+            answers, "lesson__name key attempt question_text response_text score created_at"
+        ),
+        "progress": _rows(progress, "lesson__name place started_at finished_at"),
+        "extensions": _rows(
+            student.extensions.all(), "assignment__lesson__name due_at extra_attempts"
+        ),
+        "overrides": _rows(student.overrides.all(), "assignment__lesson__name key score comment"),
+        "challenge_entries": _rows(
+            student.entries.all(), "challenge__name merges split tokens created_at"
+        ),
+        "live_guesses": _rows(student.votes.all(), "poll__text guess"),
+        "paragraphs": _rows(paragraphs, "text state note sent_at"),
+        "paragraphs_ever_approved": [
+            "".join(read_text(document))
+            for document in Document.objects.filter(paragraphs__student=student)
+        ],
+        # Without their owners, who may be classmates.
+        "tokenizers_trained_on_paragraphs": _rows(tokenizers_trained_on(student), "id name"),
+    }
+    return record | _own_things(user) if is_whole else record
+
+
+def export_response(student: Membership, *, by: Membership) -> HttpResponse:
+    record = export_student(student, by=by)
+    text = json.dumps(record, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
+    return download(f"{student.name}.json", text.encode())
+
+
+def _describe(tokenizers: Iterable[Tokenizer]) -> list[dict[str, Any]]:
+    return [
+        {"id": each.pk, "name": each.name, "owner": each.owner and each.owner.username}
+        for each in tokenizers
+    ]
+
+
+@transaction.atomic
+def erase_student(student: Membership, with_tokenizers: bool = False) -> list[dict[str, Any]]:
+    """Returns the tokenizers trained on their paragraphs, which go too only if asked."""
+    trained = list(tokenizers_trained_on(student))
+    described = _describe(trained)
+    if with_tokenizers:
+        runs_trained_on(student).update(latest_merges=[])
+        Tokenizer.objects.filter(pk__in=[each.pk for each in trained]).delete()
+    if is_whole_account(student):
+        student.user.delete()
+    else:
+        _erase_lesson_work(student)
+        student.delete()
+    return described
+
+
+def _erase_lesson_work(student: Membership) -> None:
+    """Only what is in another class's gradebook too stays."""
+    answers, progress = _lesson_work_for_class(student)
+    for other in student.user.memberships.filter(is_teacher=False).exclude(pk=student.pk):
+        assigned = other.classroom.assignments.values("lesson")
+        answers = answers.exclude(lesson__in=assigned, created_at__range=_while_in(other))
+        progress = progress.exclude(lesson__in=assigned, updated_at__gte=other.joined_at)
+    answers.delete()
+    progress.delete()
+    _renumber_attempts(student.user)
+
+
+def _renumber_attempts(user: User) -> None:
+    """The attempts used are read off the last one's number, so those that stay close up."""
+    made = Counter[tuple[str, str]]()
+    answers = user.answers.order_by("attempt").values_list("pk", "lesson", "key", "attempt")
+    for pk, lesson, key, attempt in answers:
+        made[lesson, key] += 1
+        if attempt != made[lesson, key]:
+            Answer.objects.filter(pk=pk).update(attempt=made[lesson, key])
+
+
+def _all_lesson_work(user: User) -> tuple[QuerySet[Answer], QuerySet[Progress]]:
+    return user.answers.all(), user.lesson_progress.all()
+
+
+def _lesson_work_for_class(student: Membership) -> tuple[QuerySet[Answer], QuerySet[Progress]]:
+    answers, progress = _all_lesson_work(student.user)
+    lessons, while_in = student.classroom.lesson_set.all(), _while_in(student)
+    return (
+        answers.filter(lesson__in=lessons, created_at__range=while_in),
+        progress.filter(lesson__in=lessons, started_at__range=while_in),
+    )
+
+
+def _while_in(student: Membership) -> tuple[datetime, datetime]:
+    return student.joined_at, last_moment(student.classroom, student)
+
+
+def _own_things(user: User) -> dict[str, Any]:
+    return {
+        "corpora": [
+            {"name": corpus.name, "text": "".join(joined_text(corpus.listed_documents()))}
+            for corpus in Corpus.objects.filter(owner=user)
+        ],
+        "runs": _rows(TrainingRun.objects.filter(owner=user), "name merges split state created_at"),
+        "tokenizers": _rows(Tokenizer.objects.filter(owner=user), "id name merge_count created_at"),
+        "experiments": _rows(Experiment.objects.filter(owner=user), "name vary created_at"),
+        "saved_comparisons": [each.text for each in SavedComparison.objects.filter(owner=user)],
+    }
+
+
+def _rows(rows: QuerySet[Any], fields: str) -> list[dict[str, Any]]:
+    """A related row's field takes that row's name: `lesson__name` becomes `lesson`."""
+    paths = fields.split()
+    names = [path.partition("__")[0] for path in paths]
+    return [dict(zip(names, values, strict=True)) for values in rows.values_list(*paths)]

@@ -1,0 +1,66 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from classrooms.classes.access import member_or_404, self_or_student, student_in, teacher_or_404
+from classrooms.classes.forms import StudentForm
+from classrooms.forms import posted
+from classrooms.pages import class_page
+
+from ..gradebook.marks import gradebook
+from ..paragraphs.operations import tokenizers_trained_on
+from . import privacy
+from .copying import copy_class
+from .forms import CopyForm
+
+
+@login_required
+def copy(request: HttpRequest, pk: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    form = CopyForm(posted(request), initial={"name": teacher.classroom.name})
+    if form.is_valid():
+        messages.success(request, "This is the copy. It has no students yet.")
+        return redirect(copy_class(**form.cleaned_data, by=teacher))
+    return class_page(request, "coursework/records/copy.html", teacher, form)
+
+
+@login_required
+def student(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    student = student_in(teacher.classroom, member_id)
+    form = StudentForm(posted(request), instance=student_in(teacher.classroom, member_id))
+    if form.is_valid():
+        form.save()
+        return redirect(request.path)
+    works = gradebook(teacher.classroom, [student]).rows[0].works
+    template = "coursework/records/student.html"
+    return class_page(request, template, teacher, form, student=student, works=works)
+
+
+@login_required
+def export(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
+    member = member_or_404(request, pk)
+    return privacy.export_response(self_or_student(member, member_id), by=member)
+
+
+@login_required
+def erase(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
+    teacher = teacher_or_404(request, pk)
+    student = student_in(teacher.classroom, member_id)
+    if request.method == "POST":
+        with_tokenizers = "tokenizers" in request.POST
+        trained = privacy.erase_student(student, with_tokenizers)
+        messages.success(request, f"The data of {student.name} is erased.")
+        if trained and not with_tokenizers:
+            names = ", ".join(f"“{each['name']}” ({each['owner']})" for each in trained)
+            messages.warning(request, f"These were trained on their paragraph: {names}.")
+        return redirect("class-people", pk)
+    return class_page(
+        request,
+        "coursework/records/erase.html",
+        teacher,
+        student=student,
+        is_whole_account=privacy.is_whole_account(student),
+        tokenizers=tokenizers_trained_on(student),
+    )
