@@ -9,6 +9,8 @@ import pytest
 from tests.harness.accounts import Api
 from tests.harness.site import Site
 
+pytestmark = pytest.mark.full
+
 TEXT = "nul \0 emoji 🐉 हिन्दी nul \0 emoji 🐉 हिन्दी"
 # Every row of every model, through the ORM, and so not through the code under test.
 EVERYTHING = """

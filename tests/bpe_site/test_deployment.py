@@ -8,6 +8,8 @@ from tests.harness.accounts import Api
 from tests.harness.nginx import Nginx
 from tests.harness.school import School
 
+pytestmark = pytest.mark.full
+
 
 @pytest.fixture(scope="module")
 def school(tmp_path_factory):

@@ -50,6 +50,7 @@ def stop(site, how):
     return started
 
 
+@pytest.mark.full
 def test_the_first_start_and_the_next(laptop):
     """One story, since each start takes seconds."""
     api = Api(laptop.url)

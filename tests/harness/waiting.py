@@ -1,4 +1,6 @@
+import atexit
 import socket
+import sys
 import time
 
 
@@ -13,8 +15,20 @@ def wait_for(condition, what="the condition", seconds=120, interval=0.05):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port for a server that starts later, and that may stop and start again.
+
+    Linux gives a bound port to nobody who asks for any port, yet lets a server listen on it if
+    both set SO_REUSEADDR. So there the port stays bound, out of reach of tests in other processes.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    if sys.platform == "linux":
+        atexit.register(holder.close)
+    else:
+        holder.close()
+    return port
 
 
 def is_listening(port):

@@ -10,6 +10,8 @@ import pytest
 from tests.tokenizers_app.readers.samples import found, refusal, story, text_of
 from tokenizers_app.bpe import train
 
+pytestmark = pytest.mark.full
+
 LINES = [
     *story("en").splitlines()[:8],
     *(story(language).splitlines()[1] for language in ("de", "ru", "hi", "zh")),
