@@ -2,7 +2,7 @@
 
 import inspect
 from importlib import import_module
-from pkgutil import resolve_name
+from operator import attrgetter
 
 import pytest
 
@@ -14,8 +14,9 @@ DROPPED = set()
 
 
 def find(name):
+    module, _, attribute = name.partition(":")
     try:
-        return resolve_name(name)
+        return attrgetter(attribute)(import_module(module))
     except (ImportError, AttributeError):
         return None
 
