@@ -19,7 +19,21 @@ from typing import Any
 MOVED: dict[str, Any] = {
     "bpe_site.health": "bpe_site.views",
     "bpe_site.not_found": "bpe_site.views",
+    "classrooms.addresses": "bpe_common.links",
+    "classrooms.admin_base": "bpe_common.admin",
+    "classrooms.api.errors": "bpe_common.api_errors",
+    "classrooms.api.fields": "bpe_common.api_fields",
+    "classrooms.api.pagination": "bpe_site.rendering",
+    "classrooms.downloads": "bpe_common.downloads",
+    "classrooms.forms": "bpe_common.forms",
+    "classrooms.guessing:address_of": "bpe_common.throttling:address_of",
+    "classrooms.ids": "bpe_common.ids",
+    "classrooms.keys": "bpe_common.ids",
+    "classrooms.pages:named_like": "bpe_common.pages:named_like",
+    "classrooms.pages:page_of": "bpe_common.pages:page_of",
+    "classrooms.plurals": "bpe_common.plurals",
     "lessons.coursework": "coursework",
+    "lessons.coursework.downloads": "bpe_common.downloads",
 }
 # The modules that have lost a name or a submodule.
 _REDUCED = {old.rpartition(":" if ":" in old else ".")[0] for old in MOVED}

@@ -6,7 +6,8 @@ from django.contrib.auth.models import Group
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from .admin_base import BulkyAdmin, SiteMadeAdmin
+from bpe_common.admin import BulkyAdmin, SiteMadeAdmin
+
 from .models import ApiToken, Classroom, Invitation, Membership, User
 
 admin.site.site_header = admin.site.site_title = "BPE Classroom admin"

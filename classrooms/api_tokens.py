@@ -4,8 +4,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from bpe_common.ids import digest, new_key
+
 from .accounts.active import active_user
-from .keys import digest, new_key
 from .models import ApiToken, User
 from .prepared import Prepared
 

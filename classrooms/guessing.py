@@ -6,26 +6,17 @@ Guesses are counted in the database, which every process shares.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from ipaddress import IPv6Address, ip_address, ip_network
 from typing import TypeVar
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from bpe_common.throttling import WINDOW_MINUTES, TooManyGuesses
+
 from .models import Guess
 
-WINDOW_MINUTES = 10
-
 _Found = TypeVar("_Found")
-
-
-class TooManyGuesses(ValidationError):
-    def __init__(self, what: str, advice: str) -> None:
-        message = f"Too many wrong {what}. Wait {WINDOW_MINUTES} minutes, or {advice}."
-        super().__init__(message, code="too_many_guesses")
 
 
 @dataclass(frozen=True)
@@ -40,17 +31,6 @@ class Allowance:
 def fingerprint(*parts: object) -> str:
     """What stands for an address or a name in the database, which keeps neither."""
     return salted_hmac("guessing", ascii(parts), algorithm="sha256").hexdigest()
-
-
-def address_of(request: HttpRequest) -> str:
-    address = request.META.get("REMOTE_ADDR", "")
-    try:
-        parsed = ip_address(address)
-    except ValueError:
-        return address
-    if isinstance(parsed, IPv6Address):  # one computer may use any address of its network
-        return str(parsed.ipv4_mapped or ip_network((int(parsed), 64), strict=False))
-    return address
 
 
 def limited(

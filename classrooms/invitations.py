@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from .keys import digest, new_key
+from bpe_common.ids import digest, new_key
+
 from .models import Invitation, Role, User
 
 VALID_DAYS = 14

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.utils.text import Truncator
 
-from classrooms.admin_base import SiteMadeAdmin
+from bpe_common.admin import SiteMadeAdmin
 
 from .measures import admin as measures_admin  # noqa: F401 - registers its pages
 from .models import SavedComparison

@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from classrooms.admin_base import SiteMadeAdmin
+from bpe_common.admin import SiteMadeAdmin
 
 from .models import Assignment, Challenge, Extension, Override, Paragraph, Poll
 

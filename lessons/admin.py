@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.http import HttpRequest
 
-from classrooms.admin_base import SiteMadeAdmin
+from bpe_common.admin import SiteMadeAdmin
 
 from .models import Answer, Lesson, LessonVersion, Progress, SolutionHold
 

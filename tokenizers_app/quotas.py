@@ -4,9 +4,9 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 from django.db.models import Sum
 
+from bpe_common.plurals import counted
 from classrooms.models import User
 from classrooms.permissions import require_may_train
-from classrooms.plurals import counted
 from classrooms.quotas import Quota, student_quota
 
 from .models import Corpus, Document, Tokenizer, TrainingRun

@@ -12,7 +12,7 @@ from typing import IO, BinaryIO
 
 from tqdm import tqdm
 
-from classrooms.plurals import counted
+from bpe_common.plurals import counted
 from tokenizers_app.bpe import Rules, StopReason, Tokenizer, TokenizerError
 from tokenizers_app.bpe.count import count_chunks
 from tokenizers_app.bpe.formats import export, export_notes

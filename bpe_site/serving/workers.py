@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 from django.db import close_old_connections
 
-from classrooms.ids import new_id
+from bpe_common.ids import new_id
 from tokenizers_app.jobs.heartbeat import alive
 from tokenizers_app.jobs.retiring import retire
 from tokenizers_app.models import Queue

@@ -14,6 +14,7 @@ TEMPLATES = [
         "DIRS": [_HOME / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["bpe_common.links"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -5,7 +5,9 @@ from typing import Any
 from django.contrib.auth.backends import ModelBackend
 from django.http import HttpRequest
 
-from ..guessing import Allowance, TooManyGuesses, address_of, fingerprint, limited
+from bpe_common.throttling import TooManyGuesses, address_of
+
+from ..guessing import Allowance, fingerprint, limited
 from ..models import User
 from ..names import as_username
 from .active import active_user

@@ -3,8 +3,9 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from bpe_common.ids import new_key
+
 from ..guessing import fingerprint
-from ..keys import new_key
 from ..models import User
 
 _COOKIE = "known_browser"

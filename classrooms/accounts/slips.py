@@ -7,9 +7,10 @@ although no password is stored.
 from django.db import transaction
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from bpe_common.ids import new_key
+
 from ..codes import ALPHABET
 from ..guessing import forget_guesses_at
-from ..keys import new_key
 from ..models import User
 
 

@@ -9,13 +9,14 @@ from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse, reverse_lazy
+from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from ..addresses import public_url
+from bpe_common.forms import errors_on, posted, render_form
+from bpe_common.links import Above, public_url, url_above
+
 from ..api_tokens import create_api_token
-from ..forms import errors_on, posted, render_form
 from ..invitations import (
     VALID_DAYS,
     accept_invitation,
@@ -35,7 +36,7 @@ class SignInView(auth_views.LoginView):
 
     def get_default_redirect_url(self) -> str:
         is_in_a_class = Membership.objects.of(self.request.user).exists()
-        return reverse("classes") if is_in_a_class else super().get_default_redirect_url()
+        return url_above(Above.CLASSES) if is_in_a_class else super().get_default_redirect_url()
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         return remember_browser(self.request, super().form_valid(form), form.get_user())
@@ -65,7 +66,7 @@ def welcome(request: HttpRequest, key: str) -> HttpResponse:
             accept_invitation(invitation, user)
             login(request, user)
             messages.success(request, f"Welcome, {user.username}. Start by adding a corpus.")
-            return remember_browser(request, redirect("/corpora/"), user)
+            return remember_browser(request, redirect(url_above(Above.CORPORA)), user)
     return render_form(request, "classrooms/welcome.html", form, invitation=invitation)
 
 

@@ -6,11 +6,12 @@ from rest_framework import generics, mixins, serializers, status, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from bpe_common.api_fields import validated
+from bpe_common.ids import digest
+
 from ..api_tokens import create_api_token
-from ..keys import digest
 from ..models import ApiToken, User
 from ..permissions import signed_in_user
-from .fields import validated
 
 
 class AccountSerializer(serializers.ModelSerializer):

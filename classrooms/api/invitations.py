@@ -4,10 +4,11 @@ from rest_framework import mixins, permissions, serializers, status, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ..addresses import public_url
+from bpe_common.api_fields import validated
+from bpe_common.links import public_url
+
 from ..invitations import invite_teacher, open_invitations
 from ..models import Invitation
-from .fields import validated
 
 
 class InvitationSerializer(serializers.ModelSerializer):

@@ -9,8 +9,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from bpe_common.api_fields import ExactTextField, validated
+
 from ..accounts.slips import slip_password
-from ..api.fields import ExactTextField, validated
 from ..api.in_class import PATCH_BUT_NO_PUT, InClassViewSet
 from ..api_tokens import create_api_token
 from ..models import PERSON_NAME_LENGTH, Classroom, Membership, User

@@ -9,12 +9,14 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from bpe_common.forms import errors_on, posted, render_form
+from bpe_common.links import Above, is_local, public_url, qr_code, url_above
+from bpe_common.pages import refusals_shown
+
 from ..accounts.browsers import remember_browser
 from ..accounts.slips import slip_password
-from ..addresses import is_local, public_url, qr_code
-from ..forms import errors_on, posted, render_form
 from ..models import Classroom, Membership, User
-from ..pages import class_page, refusals_shown
+from ..pages import class_page
 from ..permissions import require_may_make_class, signed_in_user
 from . import joining, operations
 from .access import student_in, teacher_or_404
@@ -130,7 +132,7 @@ def remove(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
         operations.remove_member(member)
         messages.success(request, f"{member.name} is no longer in the class.")
         if is_leaving:
-            return redirect("classes")
+            return redirect(url_above(Above.CLASSES))
     return redirect("class-people", pk)
 
 

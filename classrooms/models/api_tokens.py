@@ -1,6 +1,7 @@
 from django.db import models
 
-from ..ids import IdField
+from bpe_common.ids import IdField
+
 from .users import User
 
 

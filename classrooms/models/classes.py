@@ -7,11 +7,12 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Lower
-from django.urls import reverse
 from django.utils import timezone
 
+from bpe_common.ids import IdField
+from bpe_common.links import Above, url_above
+
 from ..codes import new_code
-from ..ids import IdField
 from ..time_zones import validate_time_zone
 from .users import User, Visitor
 
@@ -75,7 +76,7 @@ class Classroom(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("class", args=[self.pk])
+        return url_above(Above.CLASS, self.pk)
 
     @property
     def is_archived(self) -> bool:

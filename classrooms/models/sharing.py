@@ -5,7 +5,8 @@ from typing import Self, TypeVar
 from django.db import models
 from django.db.models import Q
 
-from ..ids import IdField
+from bpe_common.ids import IdField
+
 from .classes import Classroom, Membership
 from .users import User, Visitor
 

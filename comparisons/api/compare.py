@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.downloads import attachment
+from bpe_common.downloads import attachment
 from tokenizers_app.engines import refusals_as
 from tokenizers_app.tokenizers.serializers import EncodingSerializer, encoding_json
 

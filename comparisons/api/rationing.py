@@ -8,8 +8,8 @@ from contextlib import suppress
 from django.core.cache import cache
 from rest_framework.request import Request
 
-from classrooms.api.errors import TooMany
-from classrooms.guessing import WINDOW_MINUTES, address_of
+from bpe_common.api_errors import TooMany
+from bpe_common.throttling import WINDOW_MINUTES, address_of
 
 FREE_BYTES = 2_000
 RATION_BYTES = 1_000_000  # for each address, in each web process

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.api.fields import validated
+from bpe_common.api_fields import validated
 from tokenizers_app.bpe.display import display_text
 
 from ..lanes import open_lanes

@@ -3,7 +3,7 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 from classrooms.models import NAME_LENGTH, Shareable, ShareableQuerySet, User, Visitor
 from tokenizers_app.models import Corpus, Job, Tokenizer, TrainingRun
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from classrooms.plurals import counted
+from bpe_common.plurals import counted
 from tokenizers_app.bpe.display import display_text
 from tokenizers_app.bpe.merges import MAX_TOKEN_BYTES
 

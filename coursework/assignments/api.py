@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.api.fields import validated
+from bpe_common.api_fields import validated
 from classrooms.api.in_class import ClassworkViewSet
 from classrooms.classes.access import student_in
 from classrooms.lookup import visible_or_404

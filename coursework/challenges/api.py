@@ -6,7 +6,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.api.fields import ExactTextField, validated
+from bpe_common.api_fields import ExactTextField, validated
 from classrooms.api.in_class import ClassworkViewSet
 from classrooms.lookup import visible_or_404
 from tokenizers_app.models import Tokenizer

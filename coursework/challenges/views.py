@@ -4,9 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from bpe_common.forms import errors_on, posted
+from bpe_common.pages import refusals_shown
 from classrooms.classes.access import member_or_404, student_or_404, teacher_or_404
-from classrooms.forms import errors_on, posted
-from classrooms.pages import class_page, refusals_shown
+from classrooms.pages import class_page
 
 from ..models import Challenge
 from . import operations

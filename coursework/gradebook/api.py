@@ -5,10 +5,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from bpe_common.downloads import XLSX_TYPE
 from classrooms.api.in_class import InClassViewSet
 from classrooms.models import Membership
 
-from ..downloads import XLSX_TYPE
 from .exports import EXPORTS, export_response
 from .marks import gradebook
 from .serializers import RowSerializer

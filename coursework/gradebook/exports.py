@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from django.http import HttpResponse
 
+from bpe_common.downloads import download
 from classrooms.models import Classroom, Membership
 
-from ..downloads import download
 from .marks import Gradebook, Work, gradebook
 from .spreadsheets import Cell, Table, as_csv, as_xlsx
 

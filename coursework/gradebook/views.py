@@ -3,8 +3,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from bpe_common.forms import errors_on
 from classrooms.classes.access import student_in, teacher_or_404
-from classrooms.forms import errors_on
 from classrooms.pages import class_page
 
 from ..assignments.forms import ExtensionForm

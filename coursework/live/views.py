@@ -4,10 +4,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from bpe_common.forms import errors_on, posted
+from bpe_common.pages import refusals_shown
 from classrooms.classes.access import member_or_404, teacher_or_404
-from classrooms.forms import errors_on, posted
 from classrooms.models import Membership
-from classrooms.pages import class_page, refusals_shown
+from classrooms.pages import class_page
 from tokenizers_app.models import Tokenizer
 
 from ..models import Poll

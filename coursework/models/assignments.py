@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 from classrooms.models import Classroom, Membership, between
 from lessons.models.answers import KEY_LENGTH
 from lessons.models.lessons import Lesson, QuestionEntry

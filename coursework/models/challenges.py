@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 from classrooms.models import NAME_LENGTH, Classroom, Membership, between
 from tokenizers_app.models import Tokenizer
 

@@ -1,6 +1,6 @@
 from django.db import models
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 from classrooms.models import Classroom, Membership
 from tokenizers_app.models import Corpus, Document
 

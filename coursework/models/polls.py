@@ -1,6 +1,6 @@
 from django.db import models
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 from classrooms.models import NAME_LENGTH, Classroom, Membership
 
 POLL_CHARACTERS = 80

@@ -5,10 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from bpe_common.forms import errors_on, posted
+from bpe_common.pages import refusals_shown
 from classrooms.classes.access import member_or_404, teacher_or_404
-from classrooms.forms import errors_on, posted
 from classrooms.models import Membership
-from classrooms.pages import class_page, refusals_shown
+from classrooms.pages import class_page
 
 from ..models import Paragraph
 from . import operations

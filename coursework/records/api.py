@@ -6,7 +6,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.api.fields import validated
+from bpe_common.api_fields import validated
 from classrooms.api.in_class import InClassViewSet
 from classrooms.classes.access import self_or_student, student_in
 from classrooms.classes.api import ClassSerializer

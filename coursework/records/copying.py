@@ -4,9 +4,9 @@ from datetime import date, timedelta
 
 from django.db import transaction
 
+from bpe_common.ids import new_id
 from classrooms.classes.forms import SETTINGS
 from classrooms.classes.operations import create_class
-from classrooms.ids import new_id
 from classrooms.models import Classroom, Membership
 
 from ..models import ClassCorpus

@@ -11,13 +11,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
 
+from bpe_common.downloads import download
 from classrooms.models import Membership, User
 from comparisons.models import Experiment, SavedComparison
 from lessons.models import Answer, Progress
 from tokenizers_app.corpora.text import joined_text, read_text
 from tokenizers_app.models import Corpus, Document, Tokenizer, TrainingRun
 
-from ..downloads import download
 from ..gradebook.marks import last_moment
 from ..models import Paragraph
 from ..paragraphs.operations import runs_trained_on, tokenizers_trained_on

@@ -3,9 +3,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from bpe_common.forms import posted
 from classrooms.classes.access import member_or_404, self_or_student, student_in, teacher_or_404
 from classrooms.classes.forms import StudentForm
-from classrooms.forms import posted
 from classrooms.pages import class_page
 
 from ..gradebook.marks import gradebook

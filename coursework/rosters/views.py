@@ -7,8 +7,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from bpe_common.forms import errors_on, posted
 from classrooms.classes.access import teacher_or_404
-from classrooms.forms import errors_on, posted
 from classrooms.pages import class_page
 
 from .forms import RosterForm

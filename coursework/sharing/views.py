@@ -6,9 +6,9 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
+from bpe_common.pages import refusals_shown
 from classrooms.classes.access import teacher_or_404
 from classrooms.lookup import visible_or_404
-from classrooms.pages import refusals_shown
 
 from . import operations
 

@@ -14,7 +14,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.api.fields import ExactTextField, validated
+from bpe_common.api_fields import ExactTextField, validated
 from classrooms.api.shareable import ShareableViewSet
 from classrooms.permissions import signed_in_user
 from tokenizers_app.bpe import TokenizerError

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from classrooms.api.fields import ExactTextField, validated
+from bpe_common.api_fields import ExactTextField, validated
 from comparisons.lanes import LaneChoice, open_lanes
 from tokenizers_app.bpe import TokenizerError
 from tokenizers_app.bpe.reference import Ties

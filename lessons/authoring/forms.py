@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from classrooms.forms import ExactTextField
+from bpe_common.forms import ExactTextField
 from classrooms.models import Visitor
 from tokenizers_app.models import Corpus, Tokenizer
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.text import Truncator
 
-from classrooms.keys import digest
+from bpe_common.ids import digest
 from classrooms.models import NAME_LENGTH, User, Visitor
 from classrooms.permissions import require_editable
 

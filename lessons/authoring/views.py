@@ -12,10 +12,10 @@ from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from bpe_common.downloads import attachment
+from bpe_common.forms import posted, render_form
+from bpe_common.pages import refusals_shown
 from classrooms.deleting import delete_own
-from classrooms.downloads import attachment
-from classrooms.forms import posted, render_form
-from classrooms.pages import refusals_shown
 from classrooms.permissions import require_editable, require_may_publish, signed_in_user
 
 from ..answers.sittings import Sitting

@@ -2,7 +2,7 @@
 
 from django.utils.safestring import SafeString
 
-from classrooms.plurals import counted
+from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 from tokenizers_app.templatetags.tokens import token
 

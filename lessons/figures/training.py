@@ -5,7 +5,7 @@ from typing import Annotated
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from classrooms.plurals import counted
+from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
 from ..markup.elements import FIGURES, Role, between

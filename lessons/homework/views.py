@@ -4,7 +4,7 @@ from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from classrooms.downloads import attachment
+from bpe_common.downloads import attachment
 from comparisons.lanes import LaneChoice, open_lanes
 
 from ..reading.scene import UnavailableError

@@ -2,7 +2,7 @@ from typing import Self
 
 from django.db import models
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 from classrooms.models import User, Visitor
 
 from .lessons import Lesson, LessonVersion

@@ -4,7 +4,7 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 from classrooms.models import Shareable, ShareableQuerySet, User, Visitor
 
 

@@ -5,7 +5,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
-from classrooms.forms import render_form
+from bpe_common.forms import render_form
 
 from ..answers.sittings import Sitting
 from ..authoring.operations import require_teacher

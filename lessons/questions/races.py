@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from classrooms.plurals import counted
+from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
 from ..markup.elements import BLOCKS, Role

@@ -7,7 +7,7 @@ from typing import Any
 import regex
 from django.utils.html import escape, format_html
 
-from classrooms.plurals import counted
+from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
 from ..markup.elements import BLOCKS, Role

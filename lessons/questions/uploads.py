@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from classrooms.plurals import counted
+from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
 from ..homework.kit import MOST_MERGES, homework_text

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from bpe_common.pages import page_of
 from classrooms.lookup import visible_or_404
 from classrooms.models import User, Visitor
-from classrooms.pages import page_of
 
 from ..answers.sittings import Sitting
 from ..answers.terms import Terms

@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from classrooms.admin_base import SiteMadeAdmin
+from bpe_common.admin import SiteMadeAdmin
 
 from ..models import Corpus, CorpusFile, Reading
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from classrooms.forms import posted, render_form
+from bpe_common.forms import posted, render_form
 from classrooms.lookup import visible_or_404
 from classrooms.permissions import require_editable, signed_in_user
 

@@ -1,7 +1,7 @@
 from django import forms
 from django.conf import settings
 
-from classrooms.forms import ExactTextField, ManyFilesField
+from bpe_common.forms import ExactTextField, ManyFilesField
 from classrooms.models import NAME_LENGTH
 
 from ..models import Corpus

@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import Count, F, Q
 from django.http import HttpRequest
 
+from bpe_common.pages import page_of
 from classrooms.lookup import visible_or_404
-from classrooms.pages import page_of
 
 from ..models import Corpus, CorpusState, Job, Outcome, Reading, Survey
 from .documents import duplicates, files_for

@@ -3,7 +3,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from classrooms.api.fields import ExactTextField
+from bpe_common.api_fields import ExactTextField
 from classrooms.models import NAME_LENGTH
 
 from ..models import Corpus, CorpusFile, CorpusState, Job

@@ -4,10 +4,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpRe
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from classrooms.downloads import attachment
-from classrooms.forms import posted, render_form
+from bpe_common.downloads import attachment
+from bpe_common.forms import posted, render_form
+from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
-from classrooms.pages import delete_and_go, named_like, page_of
+from classrooms.pages import delete_and_go
 from classrooms.permissions import (
     require_may_publish,
     require_may_train,

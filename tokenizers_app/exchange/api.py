@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from classrooms.api.fields import validated
+from bpe_common.api_fields import validated
 from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import signed_in_user

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
-from classrooms.downloads import attachment
+from bpe_common.downloads import attachment
 
 from ..bpe import TokenizerError
 from ..bpe.formats import EXPORT_FORMATS, Note, export, export_notes

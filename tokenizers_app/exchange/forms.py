@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from classrooms.forms import ManyFilesField
+from bpe_common.forms import ManyFilesField
 from classrooms.models import NAME_LENGTH
 
 from ..bpe.rules import NORMAL_FORMS, SPLIT_PATTERNS

@@ -14,7 +14,7 @@ from django.db.models import Expression, F, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from classrooms.ids import new_id
+from bpe_common.ids import new_id
 
 from ..models import JobState
 from .outages import surviving_outages

@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models, transaction
 from django.urls import reverse
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 from classrooms.models import Shareable, ShareableQuerySet
 
 from .jobs import Job, JobState

@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 from classrooms.models import User
 
 

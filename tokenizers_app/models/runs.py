@@ -3,8 +3,8 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 
+from bpe_common.plurals import counted
 from classrooms.models import NAME_LENGTH, Visitor
-from classrooms.plurals import counted
 
 from ..bpe import Rules, StopReason
 from .corpora import Corpus, Document

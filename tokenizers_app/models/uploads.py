@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from classrooms.ids import IdField
+from bpe_common.ids import IdField
 
 from .corpora import Corpus, Document
 from .jobs import Job

@@ -5,7 +5,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.api.fields import validated
+from bpe_common.api_fields import validated
 from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import require_may_train, signed_in_user

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from classrooms.ids import new_id
+from bpe_common.ids import new_id
 from classrooms.models import NAME_LENGTH, User
 from classrooms.quotas import student_quota
 

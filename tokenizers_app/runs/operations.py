@@ -6,10 +6,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import Http404
 
-from classrooms.keys import digest
+from bpe_common.ids import digest
+from bpe_common.plurals import counted
 from classrooms.models import NAME_LENGTH, User
 from classrooms.permissions import require_may_train
-from classrooms.plurals import counted
 
 from ..jobs import states
 from ..models import Corpus, CorpusState, JobState, TrainingRun

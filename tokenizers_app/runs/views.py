@@ -9,9 +9,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from classrooms.forms import posted, render_form
+from bpe_common.forms import posted, render_form
+from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
-from classrooms.pages import named_like, page_of
 from classrooms.permissions import require_may_train, signed_in_user
 
 from ..jobs.heartbeat import any_worker_is_alive

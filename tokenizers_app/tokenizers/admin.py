@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.template.loader import render_to_string
 
-from classrooms.admin_base import SiteMadeAdmin
+from bpe_common.admin import SiteMadeAdmin
 
 from ..models import Tokenizer
 from .forms import TokenizerForm

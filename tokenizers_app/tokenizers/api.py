@@ -8,7 +8,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.api.fields import validated
+from bpe_common.api_fields import validated
 from classrooms.api.shareable import ShareableViewSet
 
 from ..engines import engine_for, refusals_as

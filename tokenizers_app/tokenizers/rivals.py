@@ -2,6 +2,7 @@
 
 from urllib.parse import urlencode
 
+from bpe_common.links import Above, url_above
 from classrooms.models import Visitor
 
 from ..models import Tokenizer
@@ -13,4 +14,4 @@ def compare_address(tokenizer: Tokenizer, user: Visitor) -> str:
     """The compare page, with `tokenizer` beside the starters that differ most."""
     rivals = Tokenizer.objects.visible_to(user).filter(starter__in=_RIVALS).exclude(pk=tokenizer.pk)
     ids = [tokenizer.pk, *rivals.values_list("pk", flat=True)]
-    return f"/compare/?{urlencode({'t': ids}, doseq=True)}"
+    return f"{url_above(Above.COMPARE)}?{urlencode({'t': ids}, doseq=True)}"

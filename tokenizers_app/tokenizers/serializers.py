@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from django.conf import settings
 from rest_framework import serializers
 
-from classrooms.api.fields import ExactTextField
+from bpe_common.api_fields import ExactTextField
 
 from ..bpe.trace import Token
 from ..models import Tokenizer

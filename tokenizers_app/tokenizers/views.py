@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from classrooms.forms import posted, render_form
+from bpe_common.forms import posted, render_form
+from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
-from classrooms.pages import delete_and_go, named_like, page_of
+from classrooms.pages import delete_and_go
 from classrooms.permissions import require_editable, require_may_publish
 
 from ..engines import engine_for

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from classrooms.keys import digest
+from bpe_common.ids import digest
 from classrooms.models import NAME_LENGTH, User
 from tokenizers_app.jobs import states
 from tokenizers_app.models import Corpus, JobState, Tokenizer, TrainingRun

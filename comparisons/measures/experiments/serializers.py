@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from classrooms.api.fields import ExactTextField
+from bpe_common.api_fields import ExactTextField
 from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH, Visitor
 from tokenizers_app.models import Corpus, JobState

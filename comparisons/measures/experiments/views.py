@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from classrooms.ids import new_id
+from bpe_common.ids import new_id
+from bpe_common.pages import page_of
 from classrooms.lookup import visible_or_404
-from classrooms.pages import page_of
 
 from ..models import Experiment
 from .families import delete_experiment

@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.api.fields import ExactTextField, validated
+from bpe_common.api_fields import ExactTextField, validated
 from classrooms.api.shareable import ShareableViewSet
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import signed_in_user

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from classrooms.forms import ExactTextField, ManyFilesField, posted, render_form
+from bpe_common.forms import ExactTextField, ManyFilesField, posted, render_form
 from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH
 from classrooms.pages import delete_and_go

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classrooms.api.fields import validated
+from bpe_common.api_fields import validated
 from classrooms.lookup import visible_or_404
 from tokenizers_app.models import Corpus, JobState, Tokenizer
 

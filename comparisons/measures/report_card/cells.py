@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from classrooms.keys import digest
+from bpe_common.ids import digest
 from classrooms.models import User, Visitor
 from tokenizers_app.jobs.announce import announce, queue_for
 from tokenizers_app.jobs.heartbeat import any_worker_is_alive

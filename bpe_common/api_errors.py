@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
-from ..guessing import WINDOW_MINUTES, TooManyGuesses
+from .throttling import WINDOW_MINUTES, TooManyGuesses
 
 
 class TooLarge(exceptions.APIException):

@@ -1,4 +1,4 @@
-"""The admin pages' common ground."""
+"""Base classes for the apps' admin pages."""
 
 from typing import Any
 

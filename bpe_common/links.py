@@ -1,0 +1,69 @@
+"""Links: to a higher app's pages, and for other people's devices."""
+
+from enum import StrEnum
+from urllib.parse import urlsplit
+
+import segno
+from django import template
+from django.conf import settings
+from django.http import HttpRequest
+from django.template.context import RequestContext
+from django.urls import reverse
+from django.utils.html import format_html
+
+register = template.Library()  # a built-in: templates need no {% load %}
+
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
+
+
+class Above(StrEnum):
+    """The routes that an app links to although a higher app serves them."""
+
+    API_DOCS = "api-docs"
+    CLASSES = "classes"
+    CLASS = "class"
+    CLASS_CHALLENGES = "class-challenges"
+    CLASS_COPY = "class-copy"
+    CLASS_CORPUS = "class-corpus"
+    CLASS_LIVE = "class-live"
+    CLASS_ROSTER = "class-roster"
+    CLASS_SHARE = "class-share"
+    COMPARE = "compare"
+    CORPORA = "corpora"
+    FAIRNESS = "fairness"
+    GRADEBOOK = "gradebook"
+    LESSONS = "lessons"
+    REPORT_CARD = "report-card"
+    STUDENT = "student"
+
+
+@register.simple_tag
+def url_above(route: Above, *arguments: str) -> str:
+    """The seam for links to a higher app. In a template: `{% url_above "class" pk %}`."""
+    return reverse(Above(route).value, args=arguments)
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: RequestContext, path: str, label: str) -> str:
+    if context.request.path.startswith(path):
+        return format_html('<a href="{}" aria-current="page">{}</a>', path, label)
+    return format_html('<a href="{}">{}</a>', path, label)
+
+
+def public_url(request: HttpRequest, path: str) -> str:
+    """A teacher may browse at 127.0.0.1 while the room reaches the laptop by another address."""
+    url = (
+        settings.BPE_SITE_URL + path if settings.BPE_SITE_URL else request.build_absolute_uri(path)
+    )
+    if is_local(url) and settings.BPE_ROOM_URLS:
+        return settings.BPE_ROOM_URLS[0] + path
+    return url
+
+
+def is_local(url: str) -> bool:
+    return urlsplit(url).hostname in _THIS_COMPUTER
+
+
+def qr_code(url: str) -> str:
+    """For an image's `src`. It is black on white in every theme, as cameras expect."""
+    return segno.make_qr(url, error="m").svg_data_uri(light="white", omitsize=True)

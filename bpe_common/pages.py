@@ -1,0 +1,33 @@
+"""What views share: paging, searching by name, and showing a refusal."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+_ROWS_PER_PAGE = 50
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any]) -> "Page[Any]":
+    return Paginator(rows, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
+
+
+def named_like(request: HttpRequest, rows: QuerySet[Any]) -> QuerySet[Any]:
+    """The rows whose name holds the page's search words."""
+    query = request.GET.get("q", "").strip()
+    # No name holds NUL, and PostgreSQL refuses even to look for it.
+    return rows.none() if "\0" in query else rows.filter(name__icontains=query)
+
+
+@contextmanager
+def refusals_shown(request: HttpRequest) -> Iterator[None]:
+    """For a button with no form around it: a refusal ends the block and becomes a message."""
+    try:
+        yield
+    except ValidationError as error:
+        messages.warning(request, " ".join(error.messages))
