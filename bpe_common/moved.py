@@ -19,6 +19,8 @@ from typing import Any
 MOVED: dict[str, Any] = {
     "bpe_site.health": "bpe_site.views",
     "bpe_site.not_found": "bpe_site.views",
+    "bpe_site.serving.lifeline": "bpe_common.processes",
+    "bpe_site.serving.signals": "bpe_common.processes",
     "classrooms.addresses": "bpe_common.links",
     "classrooms.admin_base": "bpe_common.admin",
     "classrooms.api.errors": "bpe_common.api_errors",

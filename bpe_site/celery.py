@@ -4,7 +4,7 @@ import os
 
 from celery import Celery, signals
 
-from .serving.lifeline import follow_parent
+from bpe_common.processes import follow_parent
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bpe_site.settings")
 

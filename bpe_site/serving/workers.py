@@ -1,28 +1,24 @@
 """The Celery workers of `serve`: started, restarted when they die, and stopped."""
 
 import logging
-import os
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import psutil
+from django.conf import settings
 from django.db import close_old_connections
 
 from bpe_common.ids import new_id
+from bpe_common.processes import IMPORT_ROOT, kill, start_python
 from tokenizers_app.jobs.heartbeat import alive
 from tokenizers_app.jobs.retiring import retire
 from tokenizers_app.models import Queue
 
-from . import lifeline
-
 logger = logging.getLogger(__name__)
 
-IMPORT_ROOT = Path(__file__).resolve().parents[2]
 # Each worker would take seven lines to say what `serve` says in one.
 _ROOT_WARNING = "ignore:You're running the worker with superuser privileges"
 
@@ -41,7 +37,7 @@ def running_workers() -> Iterator[None]:
         stopping.set()
         for keeper in keepers:
             keeper.join()
-        lifeline.kill(psutil.Process().children(recursive=True))
+        kill(psutil.Process().children(recursive=True))
         for name in names.values():
             retire(name, crashed=False)
 
@@ -68,23 +64,14 @@ def _keep(queue: str, name: str, stopping: threading.Event) -> None:
         pause = 0 if time.monotonic() - started > 10 else min(2 * pause + 0.5, 30)
 
 
-def _start(queue: str, name: str) -> subprocess.Popen[bytes]:
-    celery = [
-        sys.executable,
-        "-W",
-        _ROOT_WARNING,
-        "-m",
-        "celery",
-        "--app",
-        "bpe_site.celery",
-        "--quiet",
-    ]
-    variables = {lifeline.PARENT_VARIABLE: str(os.getpid()), "CELERY_SKIP_CHECKS": "1"}
-    return subprocess.Popen(
-        [*celery, "worker", "--queues", queue, "--hostname", f"{name}%h"],
-        cwd=IMPORT_ROOT,
+def _start(queue: str, name: str) -> psutil.Popen:
+    celery = ["-W", _ROOT_WARNING, "-m", "celery", "--app", "bpe_site.celery", "--quiet"]
+    celery += ["worker", "--queues", queue, "--hostname", f"{name}%h"]
+    return start_python(
+        *celery,
+        cwd=IMPORT_ROOT,  # Celery imports from its working directory
         stdin=subprocess.DEVNULL,
-        env=os.environ | variables,
+        env={"BPE_DATA_DIR": str(settings.BPE_DATA_DIR), "CELERY_SKIP_CHECKS": "1"},
         # Ctrl-C is for `serve` alone, which then stops the workers in order.
         process_group=0,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

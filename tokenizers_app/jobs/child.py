@@ -7,13 +7,14 @@ import logging
 import multiprocessing
 import os
 import signal
-import threading
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 import django
 import psutil
+
+from bpe_common.processes import follow_parent, kill, memory_bytes, with_children
 
 if TYPE_CHECKING:
     from .leases import Lease
@@ -29,8 +30,9 @@ class Child:
         """Returns once the process is warm, or has died on the way."""
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=[theirs], daemon=True)
+        self._process = context.Process(target=_serve, args=[theirs, os.getpid()], daemon=True)
         self._process.start()
+        self._handle = psutil.Process(self._process.pid)
         theirs.close()
         self.is_done(None)
 
@@ -52,20 +54,17 @@ class Child:
         return self._process.is_alive()
 
     def memory_bytes(self) -> int:
-        try:
-            return psutil.Process(self._process.pid).memory_info().rss if self.is_alive() else 0
-        except psutil.NoSuchProcess:
-            return 0
+        return memory_bytes([self._handle])
 
     def kill(self) -> None:
-        self._process.kill()
+        kill(with_children(self._handle))
         self._process.join()
         self._pipe.close()
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, worker_pid: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the worker's to handle
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    follow_parent(worker_pid)
     django.setup()
     from ..bpe.warm import warm_up
 
@@ -89,9 +88,3 @@ def _attempt(lease: "Lease") -> None:
         logger.warning("The database interrupted %s: %s", lease, error)
     finally:
         connection.close()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -4,26 +4,21 @@ The PDF and RTF libraries hold a whole file's structure in memory and cannot be 
 and PDFium is not thread-safe. Here a bad file costs one short-lived process, not the worker.
 """
 
-import os
-import subprocess
 import sys
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-import psutil
+from bpe_common.processes import follow_parent, kill, memory_bytes, start_python, with_children
 
 from .plain import decode
 from .results import Found, Limits, Note, ReadError, megabytes
 from .streams import blocks
 
 REFUSED = 3
-ROOT = Path(__file__).parents[2]
 
 
 def convert(name: str, reader: str, stream: BinaryIO, limits: Limits) -> Found:
@@ -48,43 +43,27 @@ def _note_then_text(reader: str, stream: BinaryIO, limits: Limits) -> Iterator[s
 
 
 def _run(arguments: list[str], limits: Limits) -> int:
-    command = [sys.executable, "-P", "-c", f"import {__name__} as c; c.main()", *arguments]
-    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-    child = psutil.Popen(command, env=os.environ | {"PYTHONPATH": path}, stdin=subprocess.PIPE)
-    with child:
-        return _watch(child, limits)
-
-
-def _watch(child: psutil.Popen, limits: Limits) -> int:
     deadline = time.monotonic() + limits.converter_seconds
-    family: list[psutil.Process] = [child]
-    while (status := child.poll()) is None:
-        memory = 0
-        with suppress(psutil.Error):
-            family = [child, *child.children()]  # on Windows, python.exe is only a launcher
-            memory = sum(process.memory_info().rss for process in family)
-        if memory > limits.converter_bytes or time.monotonic() > deadline:
-            for process in family:
-                with suppress(psutil.Error):
-                    process.kill()
-            child.wait()
-            raise ReadError(
-                f"Reading it passed the limit of {megabytes(limits.converter_bytes)} of memory "
-                f"or {limits.converter_seconds} seconds. Split it, or save it as plain text."
-            )
-        time.sleep(0.02)
+    with start_python("-c", f"import {__name__} as c; c.main()", *arguments) as child:
+        try:
+            while (status := child.poll()) is None:
+                memory = memory_bytes(with_children(child))
+                if memory > limits.converter_bytes or time.monotonic() > deadline:
+                    raise ReadError(
+                        f"Reading it passed the limit of {megabytes(limits.converter_bytes)} of "
+                        f"memory or {limits.converter_seconds} seconds. Split it, or save it as "
+                        "plain text."
+                    )
+                time.sleep(0.02)
+        finally:
+            kill(with_children(child))
     return int(status)
 
 
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
-
-
 def main() -> None:
+    follow_parent()
     reader, folder, pages = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
     read = import_module(f"{__package__}.{reader}").read
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
     notes = []
     try:
         with (folder / "out").open("w", encoding="utf-8", newline="") as out:

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from bpe_common.processes import exit_on_signals
 from bpe_site.scheduler import run_scheduler
-from bpe_site.serving.signals import exit_on_signals
 
 
 class Command(BaseCommand):

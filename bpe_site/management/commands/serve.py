@@ -7,10 +7,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand
 
+from bpe_common.processes import exit_on_signals
 from bpe_site.preparation import invite_first_teacher, prepare
 from bpe_site.scheduler import run_scheduler
 from bpe_site.serving import addresses
-from bpe_site.serving.signals import exit_on_signals
 from bpe_site.serving.web import run_web_server
 from bpe_site.serving.workers import running_workers
 

@@ -2,7 +2,7 @@
 
 A request is one line of JSON, `[seconds, operation, arguments...]`, and so is its answer.
 A pattern that backtracks cannot be interrupted from Python, so the deadline is kept by
-native timers, which end the process even if its parent is gone.
+native timers.
 """
 
 import contextlib
@@ -11,6 +11,8 @@ import json
 import signal
 import sys
 from typing import Any
+
+from bpe_common.processes import follow_parent
 
 MEMORY_BYTES = 3 << 30
 # The limit is on processor time, so that a busy server does not stop honest work. The clock
@@ -76,5 +78,6 @@ def serve(idle_seconds: float) -> None:
 
 
 if __name__ == "__main__":
+    follow_parent()
     limit_memory()
     serve(float(sys.argv[1]))

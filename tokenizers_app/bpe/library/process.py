@@ -3,13 +3,16 @@
 import contextlib
 import json
 import subprocess
-import sys
 import threading
 import time
 import weakref
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
+
+import psutil
+
+from bpe_common.processes import kill, start_python, with_children
 
 from ..errors import TokenizerError
 from ..split import utf8
@@ -97,9 +100,9 @@ def _seconds_for(characters: int) -> float:
 class _Child:
     def __init__(self) -> None:
         script = Path(__file__).with_name("child.py")
-        self._process = subprocess.Popen(
-            # The child waits longer than we trust it to, so it never leaves during a request.
-            [sys.executable, "-P", script, str(IDLE_SECONDS + 60)],
+        self._process = start_python(
+            str(script),
+            str(IDLE_SECONDS + 60),  # longer than we trust it, so it never leaves during a request
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -125,8 +128,8 @@ class _Child:
         return answer["value"]
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
+def _stop(process: psutil.Popen) -> None:
+    kill(with_children(process))
     # Leaving the block closes the pipes and collects the process.
     with contextlib.suppress(OSError), process:
         pass
