@@ -1,6 +1,5 @@
 """Tables as CSV and xlsx, in which text stays text."""
 
-import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
@@ -12,25 +11,22 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
+from bpe_common.csv_files import csv_file
+
 Cell = str | float | datetime | None
 Table = Sequence[Sequence[Cell]]
 
-# Excel in much of Europe splits at semicolons, so a cell can also begin after one or a line end.
-_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def as_csv(table: Table) -> bytes:
-    out = io.StringIO()
-    csv.writer(out).writerows(map(_csv_cell, row) for row in table)
-    # Without the BOM, Excel reads the file in the local code page.
-    return out.getvalue().encode("utf-8-sig")
+    return csv_file(map(_csv_cell, row) for row in table)
 
 
 def _csv_cell(value: Cell) -> str:
     match value:
         case str():
-            return _FORMULA_START.sub(r"\1'", _printable(value))
+            return _printable(value)
         case datetime():
             return f"{value:%Y-%m-%d %H:%M}"
     return "" if value is None else f"{round(value, 2):g}"

@@ -4,6 +4,7 @@ import { number } from "./numbers.js";
 
 const NUMBER = /^-?\d+(\.\d+)?(e[-+]?\d+)?%?$/;
 const GROUPED_NUMBER = /^-?\d{1,3}(,\d{3})+(\.\d+)?$/;
+const FORMULA_START = /(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 function cellValue(cell) {
   if ("value" in cell.dataset) return cell.dataset.value;
@@ -16,7 +17,7 @@ function cellValue(cell) {
 
 function csvField(value) {
   // A spreadsheet would run a cell that starts like a formula.
-  const text = /^[=+\-@\t\r]/.test(value) && !NUMBER.test(value) ? `'${value}` : value;
+  const text = NUMBER.test(value) ? value : value.replace(FORMULA_START, "$1'");
   return /[",;\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

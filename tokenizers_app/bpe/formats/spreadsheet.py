@@ -1,15 +1,16 @@
 """A tokenizer's tokens as CSV."""
 
 import csv
-import io
 import re
+
+from bpe_common.csv_files import csv_file
 
 from ..library.tokenizer import LibraryTokenizer
 from ..storage import AnyTokenizer
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
-# A spreadsheet would run these as formulas, or read them as numbers, dates or truth values.
-_NOT_TEXT = re.compile(r"\s*([=+\-@'＝＋－＠]|[.,($]?\d|(true|false)\s*$)", re.IGNORECASE)
+# A spreadsheet would read these as numbers, dates or truth values, or drop their apostrophe.
+_NOT_TEXT = re.compile(r"\s*('|[.,($]?\d|(true|false)\s*$)", re.IGNORECASE)
 
 
 def write_csv(tokenizer: AnyTokenizer) -> bytes:
@@ -22,18 +23,13 @@ def write_csv(tokenizer: AnyTokenizer) -> bytes:
     def token(token_id: int) -> list[str]:
         return [text(token_id), f"0x{tokenizer.token_bytes(token_id).hex()}"]
 
-    out = io.StringIO()
-    rows = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    if isinstance(tokenizer, LibraryTokenizer):
-        rows.writerow(["id", "text", "hex"])
-        rows.writerows([token_id, *token(token_id)] for token_id in sorted(tokenizer.pieces))
-    else:
-        rows.writerow(
-            ["rank", "id", "left", "right", "count", "left_text", "right_text", "text", "hex"]
-        )
-        rows.writerows(
+    if not isinstance(tokenizer, LibraryTokenizer):
+        header = ["rank", "id", "left", "right", "count", "left_text", "right_text", "text", "hex"]
+        rows = (
             [rank, id_, left, right, count, text(left), text(right), *token(id_)]
             for rank, (left, right, id_, count, _) in enumerate(tokenizer.steps)
         )
-    # Without the BOM, Excel reads the file in the local code page.
-    return out.getvalue().encode("utf-8-sig")
+    else:
+        header = ["id", "text", "hex"]
+        rows = ([token_id, *token(token_id)] for token_id in sorted(tokenizer.pieces))
+    return csv_file([header, *rows], quoting=csv.QUOTE_NONNUMERIC)
