@@ -18,6 +18,12 @@ from typing import Any
 # "module": "module" moves all that is in it, submodules too. "module:name" moves one name.
 MOVED: dict[str, Any] = {
     "bpe_site.health": "bpe_site.views",
+    "bpe_site.middleware.addresses": "bpe_site.middleware",
+    "bpe_site.middleware.outages": "bpe_site.middleware",
+    "bpe_site.middleware.policy": "csp.middleware",
+    "bpe_site.middleware.policy:content_security_policy": "csp.middleware:CSPMiddleware",
+    "bpe_site.middleware.proxy": "bpe_site.middleware",
+    "bpe_site.middleware.slashes": "bpe_site.middleware",
     "bpe_site.not_found": "bpe_site.views",
     "bpe_site.serving.lifeline": "bpe_common.processes",
     "bpe_site.serving.signals": "bpe_common.processes",

@@ -24,7 +24,7 @@ def run_web_server(listener: socket.socket) -> None:
         asyncore_use_poll=True,
         # Well over the limit, so that it is the site that refuses a file, and says why.
         max_request_body_size=max(2**30, 2 * settings.BPE_MAX_UPLOAD_BYTES),
-        clear_untrusted_proxy_headers=False,  # middleware/proxy.py decides what to trust
+        clear_untrusted_proxy_headers=False,  # middleware.py decides what to trust
         ident="",
     ).run()
 

@@ -12,7 +12,7 @@ REST_FRAMEWORK = {
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "bpe_site.openapi.OpaqueIdSchema",
     "EXCEPTION_HANDLER": "bpe_common.api_errors.handle",
-    # REMOTE_ADDR is already the client's (middleware/proxy.py), so no header is trusted here.
+    # REMOTE_ADDR is already the client's (middleware.py), so no header is trusted here.
     "NUM_PROXIES": 0,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

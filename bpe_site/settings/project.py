@@ -30,14 +30,14 @@ INSTALLED_APPS = [
 BPE_TERMS_SOURCE = "coursework.assignments.allowances.assigned_terms"
 
 MIDDLEWARE = [
-    "bpe_site.middleware.proxy.client_address",
+    "bpe_site.middleware.client_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "bpe_site.middleware.policy.content_security_policy",
-    "bpe_site.middleware.outages.OutageMiddleware",
-    "bpe_site.middleware.addresses.refuse_nul",
+    "csp.middleware.CSPMiddleware",
+    "bpe_site.middleware.OutageMiddleware",
+    "bpe_site.middleware.refuse_nul",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "bpe_site.middleware.slashes.AppendSlashMiddleware",
+    "bpe_site.middleware.AppendSlashMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

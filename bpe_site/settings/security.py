@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from .environment import DATA_DIR, env
@@ -20,6 +21,15 @@ SESSION_ENGINE = "bpe_site.sessions"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "/"
+
+# Everything comes from this site, and nothing is inline.
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{name: [SELF] for name in ("default-src", "script-src", "style-src", "form-action")},
+        **{name: [NONE] for name in ("object-src", "base-uri", "frame-ancestors")},
+        "img-src": [SELF, "data:", "blob:"],
+    }
+}
 
 BPE_SITE_URL = env.str("BPE_SITE_URL", "").rstrip("/")
 _site = urlsplit(BPE_SITE_URL)

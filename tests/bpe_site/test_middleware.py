@@ -26,7 +26,7 @@ def test_only_our_own_proxies_are_believed(rf, settings, proxies, forwarded, exp
 @pytest.mark.parametrize("path", ["/", "/admin/login/", "/api/docs/", "/no-such-page/"])
 def test_every_page_forbids_inline_and_foreign_scripts(client, db, path):
     policy = client.get(path)["Content-Security-Policy"]
-    assert "script-src 'self';" in policy
+    assert "script-src 'self'" in policy.split("; ")
     assert "unsafe" not in policy
 
 

@@ -1,0 +1,82 @@
+"""What every request passes through."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import ip_address
+
+from django.conf import settings
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBadRequest,
+    HttpResponsePermanentRedirect,
+    JsonResponse,
+)
+from django.middleware.common import CommonMiddleware
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+from tokenizers_app.jobs.outages import DISK_FULL, is_database_down, is_disk_full
+
+Handler = Callable[[HttpRequest], HttpResponse]
+logger = logging.getLogger(__name__)
+
+DATABASE_DOWN = "The site cannot reach its database just now. Try again in a moment."
+
+
+def client_address(get_response: Handler) -> Handler:
+    """Put the client's address in REMOTE_ADDR.
+
+    Each proxy appends the address that it heard from. Only the entries that our own proxies
+    appended are true: a client can send any others.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.BPE_PROXIES:
+            hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+            with suppress(IndexError, ValueError):
+                request.META["REMOTE_ADDR"] = str(ip_address(hops[-settings.BPE_PROXIES].strip()))
+        return get_response(request)
+
+    return middleware
+
+
+class OutageMiddleware(MiddlewareMixin):
+    """Gives a full disk or a missing database an answer that says so."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if is_disk_full(error):
+            status, message = 507, DISK_FULL
+        elif is_database_down(error):
+            status, message = 503, DATABASE_DOWN
+        else:
+            return None
+        logger.error("%s (%s)", message, error)
+        if request.path.startswith("/api/") or not request.accepts("text/html"):
+            return JsonResponse({"detail": message}, status=status)
+        # Without the request, since finding its user would need the database.
+        page = render_to_string("bpe_site/outage.html", {"message": message})
+        return HttpResponse(page, status=status)
+
+
+def refuse_nul(get_response: Handler) -> Handler:
+    """Refuses NUL in an admin address, where PostgreSQL would raise. Elsewhere it may be text."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path.startswith("/admin/") and "%00" in request.get_full_path():
+            message = "The address holds a NUL character. Go back and remove it."
+            return HttpResponseBadRequest(message, content_type="text/plain")
+        return get_response(request)
+
+    return middleware
+
+
+class _SameRequestRedirect(HttpResponsePermanentRedirect):
+    status_code = 308  # after a 301, a client would repeat a POST as a GET
+
+
+class AppendSlashMiddleware(CommonMiddleware):
+    """Redirects an address that lacks its last slash, keeping its method and body."""
+
+    response_redirect_class = _SameRequestRedirect

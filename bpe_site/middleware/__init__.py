@@ -1,7 +1,0 @@
-"""What every request passes through."""
-
-from collections.abc import Callable
-
-from django.http import HttpRequest, HttpResponse
-
-Handler = Callable[[HttpRequest], HttpResponse]
