@@ -11,6 +11,7 @@ from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
+from operator import attrgetter
 from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
@@ -40,8 +41,16 @@ MOVED: dict[str, Any] = {
     "classrooms.pages:named_like": "bpe_common.pages:named_like",
     "classrooms.pages:page_of": "bpe_common.pages:page_of",
     "classrooms.plurals": "bpe_common.plurals",
+    "comparisons.family": "tokenizers_app.bpe.trace",
+    "comparisons.measures.unknown": "tokenizers_app.bpe.base",
+    "comparisons.measures.unknown:unknown_id": attrgetter("unknown_id"),
     "lessons.coursework": "coursework",
     "lessons.coursework.downloads": "bpe_common.downloads",
+    "tokenizers_app.bpe.display": "tokenizers_app.bpe.spelling",
+    "tokenizers_app.bpe.storage:AnyTokenizer": "tokenizers_app.bpe.base:BaseTokenizer",
+    "tokenizers_app.bpe.storage:restore": "tokenizers_app.bpe.algorithms:restore",
+    "tokenizers_app.bpe.storage:store": "tokenizers_app.bpe.algorithms:store",
+    "tokenizers_app.bpe.warm": "tokenizers_app.bpe.training",
 }
 # The modules that have lost a name or a submodule.
 _REDUCED = {old.rpartition(":" if ":" in old else ".")[0] for old in MOVED}

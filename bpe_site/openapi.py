@@ -6,7 +6,7 @@ from typing import Any
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 
-from tokenizers_app.bpe.rules import SPLIT_PATTERNS
+from tokenizers_app.bpe import SPLIT_PATTERNS
 
 SPLIT_RULES = list(SPLIT_PATTERNS)  # named in the settings
 _REFUSAL = {

@@ -7,7 +7,7 @@ from django.core.management import call_command
 
 from classrooms.invitations import first_teacher_path
 from lessons.course import load_lessons
-from tokenizers_app.bpe.warm import warm_up
+from tokenizers_app.bpe import warm_up
 from tokenizers_app.starters import load_starters
 
 from .backups.upgrades import copy_before_migrating

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 
-from tokenizers_app.bpe.warm import warm_up
+from tokenizers_app.bpe import warm_up
 
 from .connections import trust_quiet_connections
 

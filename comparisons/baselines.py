@@ -8,7 +8,7 @@ from itertools import accumulate
 import regex
 from cachetools import LRUCache, cached
 
-from tokenizers_app.bpe.trace import Token, Trace
+from tokenizers_app.bpe import Token, Trace
 
 from .training_text import TrainingText
 

@@ -10,8 +10,7 @@ from django.http import Http404
 
 from classrooms.models import Visitor
 from classrooms.prepared import PreparedForVisitor
-from tokenizers_app.bpe.library.tokenizer import LibraryTokenizer
-from tokenizers_app.bpe.storage import AnyTokenizer
+from tokenizers_app.bpe import BaseTokenizer
 from tokenizers_app.engines import engine_for
 from tokenizers_app.models import Tokenizer
 
@@ -38,7 +37,7 @@ class LaneChoice:
 @dataclass(frozen=True)
 class Lane:
     tokenizer: Tokenizer
-    engine: AnyTokenizer
+    engine: BaseTokenizer
     merges: int  # never more than the tokenizer has
     baseline: str | None = None
 
@@ -48,12 +47,11 @@ class Lane:
 
     @property
     def is_library(self) -> bool:
-        return self.engine.kind == LibraryTokenizer.kind
+        """A released name. New code asks `engine.has_steps`."""
+        return not self.engine.has_steps
 
     def spelling(self, token_id: int) -> bytes:
-        """A token's bytes, with a library's own mark for a space read as a space."""
-        data = self.engine.token_bytes(token_id)
-        return data.replace("▁".encode(), b" ") if self.is_library else data
+        return self.engine.spelling(token_id)
 
 
 def visible_lanes(choices: Sequence[LaneChoice], user: Visitor) -> list[Lane]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 
-from .family import families
+from tokenizers_app.bpe import families
+
 from .lanes import Lane
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from classrooms.models import Visitor
-from tokenizers_app.bpe.trace import Trace
+from tokenizers_app.bpe import Trace
 from tokenizers_app.engines import refusals_as
 
 from .baselines import UNKNOWN_ID, Baseline, baseline_for
@@ -61,8 +61,7 @@ def _tokenizer_trace(lane: Lane, text: str, allow_special: bool) -> dict[str, An
     with refusals_as("text"):
         trace = lane.engine.trace(text, allow_special)
     steps = lane.engine.steps
-    # Only a library's tokens need respelling, and only a library's have no merges to replay.
-    return _spelled(trace, lane.engine.token_bytes if steps else lane.spelling) | {
+    return _spelled(trace, lane.engine.spelling) | {
         "joins": [(*join, steps[join.rank].occurrences) for join in trace.joins],
         "special_tokens": [token for token in lane.engine.special_tokens if token in text],
     }

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tokenizers_app.bpe import Merge
-from tokenizers_app.bpe.library.tokenizer import LibraryTokenizer
 
 from .lanes import Lane
 
@@ -47,9 +46,8 @@ def compare_vocabularies(first: Lane, second: Lane) -> Overlap:
 def _tokens(lane: Lane) -> dict[bytes, None]:
     """An ordered set: by id, which for a trained tokenizer is the order of learning."""
     engine = lane.engine
-    known = engine.pieces if isinstance(engine, LibraryTokenizer) else engine.vocabulary.tokens
     made, later = engine.steps[: lane.merges], engine.steps[lane.merges :]
-    ids = set(known) - ({step.id for step in later} - {step.id for step in made})
+    ids = set(engine.token_ids) - ({step.id for step in later} - {step.id for step in made})
     return dict.fromkeys(data for data in map(lane.spelling, sorted(ids)) if len(data) > 1)
 
 
@@ -79,7 +77,7 @@ def _absorbed(steps: Sequence[Merge], tokens: int) -> list[int]:
 
 
 def _parting(*lanes: Lane) -> Parting | None:
-    if any(lane.is_library for lane in lanes):
+    if not all(lane.engine.has_steps for lane in lanes):
         return None
     for rank in range(max(lane.merges for lane in lanes)):
         pairs = tuple(_pair(lane, rank) for lane in lanes)

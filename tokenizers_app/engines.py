@@ -12,20 +12,16 @@ from django.core.exceptions import ValidationError
 from django.http import Http404
 
 from . import bpe
-from .bpe.library.cutter import LibraryCutter
-from .bpe.library.tokenizer import LibraryTokenizer
-from .bpe.storage import AnyTokenizer, Stored, restore
+from .bpe import BaseTokenizer, Stored, restore
 from .models import Definition, Merge, Tokenizer
 
 # Estimates, measured on our own tokenizers, GPT-2, BERT and XLM-RoBERTa.
 _FIXED_BYTES = 100_000
 _BYTES_PER_TOKEN = 420
-_LIBRARY_PROCESS_BYTES = 20_000_000
-_LIBRARY_BYTES_PER_FILE_BYTE = 40
 
 
 class _Loaded(NamedTuple):
-    engine: AnyTokenizer
+    engine: BaseTokenizer
     memory_bytes: int
 
 
@@ -34,7 +30,7 @@ def _weight(loaded: _Loaded) -> int:
     return min(loaded.memory_bytes, settings.BPE_CACHE_BYTES // 6)
 
 
-def engine_for(tokenizer: Tokenizer) -> AnyTokenizer:
+def engine_for(tokenizer: Tokenizer) -> BaseTokenizer:
     return _load(tokenizer).engine
 
 
@@ -52,11 +48,7 @@ def _load(tokenizer: Tokenizer) -> _Loaded:
         raise Http404("The tokenizer has been deleted.")
     source = zlib.decompress(definition.source)
     engine = restore(Stored(tokenizer.kind, definition.spec, steps, source))
-    memory_bytes = _FIXED_BYTES + _BYTES_PER_TOKEN * tokenizer.vocab_size
-    if isinstance(engine, LibraryTokenizer) or isinstance(engine.cutter, LibraryCutter):
-        memory_bytes += _LIBRARY_PROCESS_BYTES
-    if isinstance(engine, LibraryTokenizer):
-        memory_bytes += _LIBRARY_BYTES_PER_FILE_BYTE * len(source)
+    memory_bytes = _FIXED_BYTES + _BYTES_PER_TOKEN * tokenizer.vocab_size + engine.child_bytes
     return _Loaded(engine, memory_bytes)
 
 

@@ -5,10 +5,8 @@ import json
 import sys
 from pathlib import Path
 
-from tokenizers_app.bpe import TokenizerError
-from tokenizers_app.bpe.formats import File, import_files
-from tokenizers_app.bpe.formats.files import check_size
-from tokenizers_app.bpe.storage import AnyTokenizer
+from tokenizers_app.bpe import BaseTokenizer, TokenizerError
+from tokenizers_app.bpe.formats import File, check_size, import_files
 
 from .terminal import STANDARD_INPUT, add_text_settings, exit_status
 
@@ -73,7 +71,7 @@ def _text(name: str) -> str:
         ) from None
 
 
-def _report(tokenizer: AnyTokenizer, text: str, arguments: argparse.Namespace) -> str:
+def _report(tokenizer: BaseTokenizer, text: str, arguments: argparse.Namespace) -> str:
     if arguments.tokens:
         return "".join(
             f"{token_id}\t{start}\t{end}\t"

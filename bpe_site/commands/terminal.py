@@ -5,8 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 
-from tokenizers_app.bpe import TokenizerError
-from tokenizers_app.bpe.rules import NORMAL_FORMS, SPLIT_PATTERNS
+from tokenizers_app.bpe import NORMAL_FORMS, SPLIT_PATTERNS, TokenizerError
 
 STANDARD_INPUT = "-"
 

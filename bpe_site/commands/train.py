@@ -13,11 +13,17 @@ from typing import IO, BinaryIO
 from tqdm import tqdm
 
 from bpe_common.plurals import counted
-from tokenizers_app.bpe import Rules, StopReason, Tokenizer, TokenizerError
-from tokenizers_app.bpe.count import count_chunks
+from tokenizers_app.bpe import (
+    Rules,
+    StopReason,
+    Tokenizer,
+    TokenizerError,
+    Training,
+    check_limits,
+    count_chunks,
+    train_on_chunks,
+)
 from tokenizers_app.bpe.formats import export, export_notes
-from tokenizers_app.bpe.learn import check_limits, learn
-from tokenizers_app.bpe.merges import Training
 from tokenizers_app.readers import Found, ReadError, ReadOptions, read_file
 
 from .terminal import STANDARD_INPUT, add_text_settings, exit_status
@@ -78,9 +84,10 @@ def _train(arguments: argparse.Namespace) -> None:
         def advance(merges: Sequence[object]) -> None:
             bar.update(len(merges) - bar.n)
 
-        training = learn(counts, wanted, arguments.min_count, advance)
-    out.write_bytes(export(Tokenizer.trained(training, rules), "huggingface").data)
-    sys.stdout.write(f"{_outcome(training, arguments.min_count)} Wrote {out}.\n")
+        tokenizer = train_on_chunks(counts, rules, wanted, arguments.min_count, advance)
+    assert tokenizer.training
+    out.write_bytes(export(tokenizer, "huggingface").data)
+    sys.stdout.write(f"{_outcome(tokenizer.training, arguments.min_count)} Wrote {out}.\n")
 
 
 def _paths(name: str) -> list[Path | None]:

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bpe_common.api_fields import validated
-from tokenizers_app.bpe.display import display_text
+from tokenizers_app.bpe import display_text
 
 from ..lanes import open_lanes
 from ..vocabularies import Parting, Vocabulary, compare_vocabularies

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from cachetools import LRUCache, cached
 
-from tokenizers_app.bpe import Tokenizer
-from tokenizers_app.bpe.count import count_chunks
-from tokenizers_app.bpe.prepare import prepare
+from tokenizers_app.bpe import BaseTokenizer, count_chunks, prepare_text
 
 from ..training_text import TrainingText
 
@@ -28,13 +26,13 @@ class Excerpt:
 class PairCounts:
     """How often each pair of tokens stands in the text once `merges` merges are applied."""
 
-    def __init__(self, engine: Tokenizer, text: TrainingText, merges: int) -> None:
+    def __init__(self, engine: BaseTokenizer, text: TrainingText, merges: int) -> None:
         assert engine.rules
         counted = count_chunks(text.documents, engine.rules).most_common()
         chunks = [chunk for chunk, _ in counted]
         self._size = engine.vocab_size
         lengths = np.array([len(engine.token_bytes(token)) for token in range(self._size)])
-        ids = np.array(engine.replayer.encode_chunks(chunks, merges), dtype=np.int64)
+        ids = np.array(engine.encode_chunks(chunks, merges), dtype=np.int64)
         chunk_of = np.searchsorted(np.cumsum(list(map(len, chunks))), np.cumsum(lengths[ids]))
         inside = chunk_of[:-1] == chunk_of[1:]
         weights = np.array([count for _, count in counted])[chunk_of[1:][inside]]
@@ -49,18 +47,18 @@ class PairCounts:
 
 
 @cached(LRUCache(8), key=lambda _, text, merges: (text, merges), condition=threading.Condition())
-def pair_counts(engine: Tokenizer, text: TrainingText, merges: int) -> PairCounts:
+def pair_counts(engine: BaseTokenizer, text: TrainingText, merges: int) -> PairCounts:
     return PairCounts(engine, text, merges)
 
 
 def excerpts(
-    engine: Tokenizer, text: TrainingText, pair: tuple[bytes, bytes], merges: int
+    engine: BaseTokenizer, text: TrainingText, pair: tuple[bytes, bytes], merges: int
 ) -> list[Excerpt]:
     """Places where the pair stands as two tokens of one chunk after `merges` merges."""
     assert engine.rules
     wanted, found, tries = b"".join(pair), [], 0
     for document in text.documents:
-        data = prepare(document, engine.rules).encode()
+        data = prepare_text(document, engine.rules).encode()
         at = data.find(wanted)
         while at >= 0:
             if fits := _stands_at(engine, data, at, pair, merges):
@@ -74,7 +72,7 @@ def excerpts(
 
 
 def _stands_at(
-    engine: Tokenizer, data: bytes, at: int, pair: tuple[bytes, bytes], merges: int
+    engine: BaseTokenizer, data: bytes, at: int, pair: tuple[bytes, bytes], merges: int
 ) -> bool:
     start, stop = _around(data, at, at + len(b"".join(pair)), _WINDOW_BYTES)
     trace = engine.trace(data[start:stop].decode(), allow_special=True)

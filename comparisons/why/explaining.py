@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from classrooms.models import Visitor
-from tokenizers_app.bpe import Tokenizer
 
 from ..lanes import Lane
 from ..training_text import TrainingText, training_text
@@ -53,7 +52,7 @@ def _sightings(
     found: Difference, cutter: Reading, text: TrainingText | None
 ) -> sentences.Sightings | None:
     engine = cutter.lane.engine
-    if found.reason != Reason.NOT_LEARNED or not text or not isinstance(engine, Tokenizer):
+    if found.reason != Reason.NOT_LEARNED or not text:
         return None
     left, right = cutter.neighbours[found.offset]
     count = pair_counts(engine, text, cutter.lane.merges).count(left.id, right.id)
@@ -74,7 +73,5 @@ def _quotations(
     return [
         Quotation(side, pair, places)
         for side, pair, merges in wanted
-        if (text := texts[side])
-        and isinstance(engine := lanes[side].engine, Tokenizer)
-        and (places := excerpts(engine, text, pair, merges))
+        if (text := texts[side]) and (places := excerpts(lanes[side].engine, text, pair, merges))
     ]

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from tokenizers_app.bpe import Tokenizer
+from tokenizers_app.bpe import BaseTokenizer, Family, families
 
-from ..family import Family, families
 from ..lanes import Lane
 
 
@@ -39,8 +38,7 @@ class Reading:
         }
         self.neighbours = {b.start: (a, b) for a, b in pairwise(tokens) if a.end == b.start}
         self._closers = {part.first: f for f in families(trace) for part in f.parts[1:]}
-        added = lane.engine.vocabulary.added if isinstance(lane.engine, Tokenizer) else ()
-        whole = {token.id: token.text.encode() for token in added}
+        whole = {token.id: token.text.encode() for token in lane.engine.added_tokens}
         self.found_whole = {
             offset: whole[leaf.id]
             for leaf in trace.leaves
@@ -64,12 +62,12 @@ class Reading:
     def learned(self, left: bytes, right: bytes, limit: int) -> LearnedMerge | None:
         """The tokenizer's merge of this pair, if it is among the first `limit`."""
         engine = self.lane.engine
-        rank = _ranks(engine).get((left, right), limit) if isinstance(engine, Tokenizer) else limit
+        rank = _ranks(engine).get((left, right), limit)
         if rank >= limit:
             return None
         return LearnedMerge(rank, left, right, engine.steps[rank].occurrences)
 
 
 @lru_cache(maxsize=8)
-def _ranks(engine: Tokenizer) -> dict[tuple[bytes, bytes], int]:
+def _ranks(engine: BaseTokenizer) -> dict[tuple[bytes, bytes], int]:
     return {pair: rank for rank, pair in reversed(list(enumerate(engine.merges)))}

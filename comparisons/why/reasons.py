@@ -3,9 +3,6 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tokenizers_app.bpe import Tokenizer
-from tokenizers_app.bpe.merges import MAX_TOKEN_BYTES
-
 from .reading import LearnedMerge, Reading
 
 
@@ -47,7 +44,7 @@ def _difference(readings: tuple[Reading, Reading], offset: int) -> Difference:
     found = Difference(offset, cut_by, Reason.NOT_LEARNED, cut_by)
     if closer and closer.rank < joiner.lane.merges:
         found = replace(found, joining_merge=joiner.merge_of(closer))
-    if cutter.lane.is_library and offset in cutter.ends and offset in joiner.inside:
+    if not cutter.lane.engine.has_steps and offset in cutter.ends and offset in joiner.inside:
         return replace(found, reason=Reason.LIBRARY)
     for side in (cut_by, 1 - cut_by):
         token = readings[side].found_whole.get(offset)
@@ -57,7 +54,7 @@ def _difference(readings: tuple[Reading, Reading], offset: int) -> Difference:
         return replace(found, reason=Reason.NORMALIZATION, caused_by=1 - cut_by)
     if offset not in cutter.gaps:
         return replace(found, reason=Reason.NORMALIZATION)
-    if not joiner.lane.is_library and (closer is None or closer.rank >= joiner.lane.merges):
+    if joiner.lane.engine.has_steps and (closer is None or closer.rank >= joiner.lane.merges):
         return replace(found, reason=Reason.NORMALIZATION, caused_by=1 - cut_by)
     return _left_open(cutter, found)
 
@@ -72,9 +69,7 @@ def _left_open(cutter: Reading, found: Difference) -> Difference:
         return replace(found, reason=Reason.NOT_YET, own_merge=cutter.merge_of(later))
     if taken := _taken_first(cutter, gap, found):
         return taken
-    engine = cutter.lane.engine
-    trained_here = isinstance(engine, Tokenizer) and not engine.imported
-    if trained_here and len(left + right) > MAX_TOKEN_BYTES:
+    if (most := cutter.lane.engine.max_token_bytes) and len(left + right) > most:
         return replace(found, reason=Reason.TOO_LONG)
     return found
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from bpe_common.plurals import counted
-from tokenizers_app.bpe.display import display_text
-from tokenizers_app.bpe.merges import MAX_TOKEN_BYTES
+from tokenizers_app.bpe import display_text
 
 from ..lanes import Lane
 from .reading import LearnedMerge
@@ -86,7 +85,8 @@ def _cause(found: Difference, lane: Lane, seen: Sightings | None) -> Phrase:
         case Reason.TAKEN_FIRST:
             return _taken_first(found)
         case Reason.TOO_LONG:
-            return [f" cannot: the token would be over the limit of {MAX_TOKEN_BYTES} bytes."]
+            most = lane.engine.max_token_bytes
+            return [f" cannot: the token would be over the limit of {most} bytes."]
         case Reason.NOT_LEARNED:
             assert found.pair
             return [" has no merge for ", found.pair[0], " + ", found.pair[1], _rarity(lane, seen)]

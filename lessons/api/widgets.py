@@ -12,9 +12,8 @@ from rest_framework.views import APIView
 
 from bpe_common.api_fields import ExactTextField, validated
 from comparisons.lanes import LaneChoice, open_lanes
-from tokenizers_app.bpe import TokenizerError
+from tokenizers_app.bpe import TokenizerError, utf8
 from tokenizers_app.bpe.reference import Ties
-from tokenizers_app.bpe.split import utf8
 from tokenizers_app.models import Tokenizer
 from tokenizers_app.tokenizers.serializers import MergesField, TextField
 

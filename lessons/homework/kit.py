@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from classrooms.models import Visitor
 from comparisons.lanes import Lane
-from tokenizers_app.bpe.rules import SPLIT_PATTERNS
+from tokenizers_app.bpe import SPLIT_PATTERNS
 
 from ..reading.corpus import text_of
 

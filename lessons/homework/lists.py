@@ -6,9 +6,8 @@ import warnings
 
 from django.core.exceptions import ValidationError
 
-from tokenizers_app.bpe.merges import MAX_TOKEN_BYTES
+from tokenizers_app.bpe import MAX_TOKEN_BYTES, unspell
 from tokenizers_app.bpe.reference import Pair
-from tokenizers_app.bpe.spelling import unspell
 
 LONGEST_LIST = 200_000  # characters
 _LITERAL = r"""b?(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""

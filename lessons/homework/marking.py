@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import get_args
 
+from tokenizers_app.bpe import SPLIT_PATTERNS
 from tokenizers_app.bpe.reference import (
     Chunk,
     Pair,
@@ -17,7 +18,6 @@ from tokenizers_app.bpe.reference import (
     merge,
     steps,
 )
-from tokenizers_app.bpe.rules import SPLIT_PATTERNS
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
-from tokenizers_app.bpe.trace import Trace
+from tokenizers_app.bpe import Trace
 
 from ..reading.chips import merge_of
 

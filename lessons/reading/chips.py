@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from comparisons.lanes import Lane
-from tokenizers_app.bpe.trace import Token
+from tokenizers_app.bpe import Token
 from tokenizers_app.templatetags.tokens import token
 
 

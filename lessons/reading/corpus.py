@@ -13,17 +13,14 @@ from cachetools import TTLCache, cached
 from classrooms.models import Visitor
 from comparisons.lanes import Lane
 from comparisons.training_text import SAMPLE_CHARACTERS, TrainingText, training_text
-from tokenizers_app.bpe import Rules
-from tokenizers_app.bpe import Tokenizer as Engine
-from tokenizers_app.bpe.count import ChunkCounts, count_chunks
-from tokenizers_app.bpe.learn import learn
+from tokenizers_app.bpe import BaseTokenizer, ChunkCounts, Rules, count_chunks, train_on_chunks
 
 from .scene import UnavailableError, bpe_of
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    engine: Engine
+    engine: BaseTokenizer
     text: TrainingText
     counts: ChunkCounts
 
@@ -49,7 +46,7 @@ class Tally:
     @cached_property
     def possible_merges(self) -> int:
         """How many merges training finds before no pair appears twice."""
-        return len(learn(self.counts, sys.maxsize, 2).merges)
+        return len(train_on_chunks(self.counts, Rules(), sys.maxsize).steps)
 
     @cached_property
     def final_uses(self) -> Counter[bytes]:
@@ -58,7 +55,7 @@ class Tally:
     def uses(self, merges: int, containing: bytes = b"") -> Counter[bytes]:
         """How often each token stands in the chunks that hold `containing`."""
         chunks = [chunk for chunk in self.chunks if containing in chunk]
-        ids = self.engine.replayer.encode_chunks(chunks, merges) if chunks else []
+        ids = self.engine.encode_chunks(chunks, merges) if chunks else []
         pieces: Iterator[bytes] = map(self.engine.token_bytes, ids)
         uses: Counter[bytes] = Counter()
         for chunk in chunks:
@@ -83,5 +80,5 @@ def tally_of(lane: Lane, user: Visitor) -> Tally:
 
 
 @cached(TTLCache(6, ttl=600), key=lambda text, _: text, condition=threading.Condition())
-def _tally(text: TrainingText, engine: Engine) -> Tally:
+def _tally(text: TrainingText, engine: BaseTokenizer) -> Tally:
     return Tally(engine, text, count_chunks(text.documents, engine.rules or Rules()))

@@ -11,8 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from classrooms.models import Visitor
 from comparisons.lanes import Lane
-from tokenizers_app.bpe import Tokenizer as Engine
-from tokenizers_app.bpe import TokenizerError
+from tokenizers_app.bpe import BaseTokenizer, TokenizerError
 from tokenizers_app.engines import engine_for
 from tokenizers_app.models import Tokenizer
 
@@ -152,8 +151,8 @@ def two_or_more(lanes: list[Lane]) -> list[Lane]:
     return lanes
 
 
-def bpe_of(lane: Lane) -> Engine:
-    if not isinstance(lane.engine, Engine):
+def bpe_of(lane: Lane) -> BaseTokenizer:
+    if not lane.engine.has_steps:
         raise UnavailableError(f"“{lane.tokenizer.name}” is not byte-level BPE: it has no merges.")
     return lane.engine
 

@@ -4,9 +4,7 @@ import regex
 from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
-from tokenizers_app.bpe import Rules
-from tokenizers_app.bpe.prepare import prepare
-from tokenizers_app.bpe.split import split
+from tokenizers_app.bpe import Rules, prepare_text, split_text
 
 from ..markup.elements import BLOCKS, Role
 from ..reading.chips import merge_of, pieces_of
@@ -27,9 +25,9 @@ def method(place: Place, text: str = "", *, using: Lane) -> SafeString:
     rules = tally.engine.rules or Rules()
     first = b"".join(tally.engine.merges[0])
     text = text or _sample(tally, first)
-    chunks = [chunk.encode() for chunk in split(prepare(text, rules), rules.split)]
+    chunks = [chunk.encode() for chunk in split_text(prepare_text(text, rules), rules.split)]
     stops = sorted({min(stop, using.merges) for stop in (2, 10, 50, 200, using.merges)})
-    merged = [tally.engine.replayer.encode_chunks([chunk], 1) for chunk in chunks]
+    merged = [tally.engine.encode_chunks([chunk], 1) for chunk in chunks]
     return drawn(
         "method",
         id=place.scene.new_id(),

@@ -6,7 +6,7 @@ from typing import Annotated
 from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
-from tokenizers_app.bpe.split import split_special
+from tokenizers_app.bpe import split_special
 
 from ..markup.elements import between
 from ..reading.chips import tokens_of

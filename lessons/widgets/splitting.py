@@ -6,11 +6,7 @@ from functools import cache
 from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
-from tokenizers_app.bpe import Tokenizer as Engine
-from tokenizers_app.bpe import train
-from tokenizers_app.bpe.errors import UnknownIdError
-from tokenizers_app.bpe.rules import SPLIT_PATTERNS
-from tokenizers_app.bpe.split import split
+from tokenizers_app.bpe import SPLIT_PATTERNS, BaseTokenizer, UnknownIdError, split_text, train
 
 from ..reading.chips import pieces_of, stream, tokens_of
 from ..reading.scene import Scene, two_or_more
@@ -66,7 +62,7 @@ def _looked_up(lane: Lane, token_id: int) -> bytes | None:
 @tool('rules "It\'s 2024: किताब!"', Control("text", "Type any text", most=200))
 def rules(scene: Scene, text: str) -> SafeString:
     """The chunks that each split rule cuts, before any merge."""
-    rows = [(rule, "", split(text, rule)) for rule in SPLIT_PATTERNS]
+    rows = [(rule, "", split_text(text, rule)) for rule in SPLIT_PATTERNS]
     return drawn("rules", rows=rows, noun="chunk")
 
 
@@ -92,7 +88,7 @@ def _apart(data: bytes) -> list[bytes]:
 
 
 @cache
-def _trained_on_sums(rule: str) -> Engine:
+def _trained_on_sums(rule: str) -> BaseTokenizer:
     dice = random.Random(0)
     pairs = [[dice.randrange(10 ** dice.randint(1, 7)) for _ in "ab"] for _ in range(_SUMS)]
     return train([f"{a} + {b} = {a + b}" for a, b in pairs], _SUM_MERGES, rule)

@@ -38,6 +38,8 @@ class Stretch:
 
 
 class Cutter(Protocol):
+    child_bytes: int
+
     def cut(self, text: str, allow_special: bool) -> Iterator[Stretch | Token]: ...
 
     def facts(self) -> list[Fact]: ...
@@ -45,6 +47,8 @@ class Cutter(Protocol):
 
 class RuleCutter:
     """Cuts by one of our own split rules."""
+
+    child_bytes = 0
 
     def __init__(
         self, rules: Rules, added: Sequence[AddedToken], digits: str | None = None

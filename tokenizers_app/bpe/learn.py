@@ -6,6 +6,8 @@ from numbers import Integral
 from .count import ChunkCounts
 from .errors import TokenizerError
 from .merges import Merge, Training
+from .rules import Rules
+from .tokenizer import Tokenizer
 
 # Called every few tens of milliseconds with all merges so far, at first none. It may raise to
 # cancel.
@@ -40,3 +42,9 @@ def learn(
         if progress:
             progress(learned)
     return Training(learned, trainer.stop_reason, trainer.tokens_before)
+
+
+def train_bpe(
+    counts: ChunkCounts, rules: Rules, merges: int, min_count: int, progress: Progress | None
+) -> Tokenizer:
+    return Tokenizer.trained(learn(counts, merges, min_count, progress), rules)

@@ -1,7 +1,7 @@
 """A tokenizer as plain values that a database can hold, and back.
 
 Stored values outlive the code that wrote them: a change to them needs a new FORMAT,
-and `restore` must go on reading the old ones.
+and the old ones must still be read.
 """
 
 import json
@@ -11,7 +11,6 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from .cutting import Cutter, RuleCutter
-from .errors import TokenizerError
 from .facts import unicode_versions
 from .library.cutter import LibraryCutter
 from .library.tokenizer import LibraryTokenizer
@@ -22,8 +21,6 @@ from .vocabulary import AddedToken, Vocabulary
 
 FORMAT = 1
 
-AnyTokenizer = Tokenizer | LibraryTokenizer
-
 
 @dataclass(frozen=True)
 class Stored:
@@ -33,11 +30,17 @@ class Stored:
     source: bytes = b""  # what only imports have: their vocabulary, or their whole file
 
 
-def store(tokenizer: AnyTokenizer) -> Stored:
-    if isinstance(tokenizer, LibraryTokenizer):
-        spec: dict[str, Any] = {"format": FORMAT, "unicode": dict(unicode_versions())}
-        return Stored(tokenizer.kind, spec, (), tokenizer.source.encode())
-    spec = {"format": FORMAT, "unicode": dict(tokenizer.unicode)}
+def store_library(tokenizer: LibraryTokenizer) -> Stored:
+    spec = {"format": FORMAT, "unicode": dict(unicode_versions())}
+    return Stored(tokenizer.kind, spec, (), tokenizer.source.encode())
+
+
+def restore_library(stored: Stored) -> LibraryTokenizer:
+    return LibraryTokenizer(stored.source.decode())
+
+
+def store_bpe(tokenizer: Tokenizer) -> Stored:
+    spec: dict[str, Any] = {"format": FORMAT, "unicode": dict(tokenizer.unicode)}
     if isinstance(tokenizer.cutter, RuleCutter):
         rules = tokenizer.cutter.rules
         spec |= {
@@ -52,12 +55,8 @@ def store(tokenizer: AnyTokenizer) -> Stored:
     return Stored(tokenizer.kind, spec, tokenizer.steps, source)
 
 
-def restore(stored: Stored) -> AnyTokenizer:
+def restore_bpe(stored: Stored) -> Tokenizer:
     spec = stored.spec
-    if spec["format"] > FORMAT:
-        raise TokenizerError("A newer BPE Classroom saved this tokenizer. Upgrade to use it.")
-    if stored.kind == LibraryTokenizer.kind:
-        return LibraryTokenizer(stored.source.decode())
     if not stored.source:
         return Tokenizer(stored.steps, _rules(spec), unicode=spec["unicode"])
     source = json.loads(stored.source)

@@ -1,15 +1,15 @@
 """A byte-level BPE tokenizer, trained here or imported."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, repeat
 from typing import Self
 
+from .base import BaseTokenizer
 from .cutting import Cutter, RuleCutter, Stretch
-from .display import display_text
 from .errors import TokenizerError, UnknownIdError
 from .facts import Fact, listing, unicode_versions
-from .merges import Merge, Training
+from .merges import MAX_TOKEN_BYTES, Merge, Training
 from .prepare import prepare
 from .replay import Replayer
 from .rules import Rules
@@ -18,8 +18,9 @@ from .trace import Join, Token, Trace
 from .vocabulary import Vocabulary
 
 
-class Tokenizer:
+class Tokenizer(BaseTokenizer):
     kind = "bpe"
+    has_steps = True
 
     def __init__(
         self,
@@ -33,6 +34,8 @@ class Tokenizer:
         self.imported = vocabulary is not None
         special_tokens = rules.special_tokens if isinstance(rules, Rules) else ()
         self.vocabulary = vocabulary or Vocabulary.trained(steps, special_tokens)
+        self.added_tokens = self.vocabulary.added
+        self.max_token_bytes = None if self.imported else MAX_TOKEN_BYTES
         self.cutter: Cutter = (
             RuleCutter(rules, self.vocabulary.added) if isinstance(rules, Rules) else rules
         )
@@ -47,17 +50,15 @@ class Tokenizer:
 
     @property
     def rules(self) -> Rules | None:
-        """None for an import that splits or normalises in a way of its own."""
         return self.cutter.rules if isinstance(self.cutter, RuleCutter) else None
 
     @property
-    def merges(self) -> list[tuple[bytes, bytes]]:
-        tokens = self.vocabulary.tokens
-        return [(tokens[step.left], tokens[step.right]) for step in self.steps]
+    def token_ids(self) -> Collection[int]:
+        return self.vocabulary.tokens.keys()
 
     @property
-    def vocab_size(self) -> int:
-        return len(self.vocabulary.tokens)
+    def child_bytes(self) -> int:
+        return self.cutter.child_bytes
 
     @property
     def special_tokens(self) -> dict[str, int]:
@@ -88,15 +89,11 @@ class Tokenizer:
         except KeyError:
             raise UnknownIdError(token_id) from None
 
-    def token_text(self, token_id: int) -> str:
-        return display_text(self.token_bytes(token_id))
-
     def encode(
         self, text: str, merges: int | None = None, allow_special: bool = False
     ) -> list[int]:
-        """The ids of `text`; with `merges`, as if only the first so many had been learned."""
         if not isinstance(self.cutter, RuleCutter):
-            return [token.id for token in self.tokens(text, merges, allow_special)]
+            return super().encode(text, merges, allow_special)
         merges = self._limit(merges)
         ids: list[int] = []
         for section, token_id in self.cutter.sections(text, allow_special):
@@ -114,7 +111,6 @@ class Tokenizer:
     def tokens(
         self, text: str, merges: int | None = None, allow_special: bool = False
     ) -> list[Token]:
-        """The ids of `text`, each with its place in the text as given."""
         merges = self._limit(merges)
         tokens: list[Token] = []
         for part in self._cut(text, allow_special):
@@ -137,6 +133,13 @@ class Tokenizer:
                 leaves += map(tuple.__new__, repeat(Token), rows)  # runs no Python for each
                 joins += self.replayer.joins(part.chunks, base)
         return Trace(leaves, chunk_starts, joins)
+
+    def chunk_count(self, text: str) -> int:
+        parts = self._cut(text, allow_special=False)
+        return sum(1 if isinstance(part, Token) else len(part.chunks) for part in parts)
+
+    def encode_chunks(self, chunks: Sequence[bytes], merges: int | None = None) -> list[int]:
+        return self.replayer.encode_chunks(chunks, merges)
 
     @cached_property
     def replayer(self) -> Replayer:

@@ -1,5 +1,6 @@
 """One encoding that serves every position of the "merges learned" slider."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,3 +38,29 @@ class Trace:
             tokens.append(Token(token_id, self.leaves[at].start, self.leaves[stop - 1].end))
             at = stop
         return tokens
+
+
+class Part(NamedTuple):
+    """Leaves `first` to `stop` of a trace as one token."""
+
+    id: int
+    first: int
+    stop: int
+
+
+class Family(NamedTuple):
+    """A token with the tokens that the merge of this rank made it from."""
+
+    rank: int
+    token: Part
+    parts: tuple[Part, ...]  # two, unless an import looks whole chunks up in its vocabulary
+
+
+def families(trace: Trace) -> Iterator[Family]:
+    widest = {at: Part(leaf.id, at, at + 1) for at, leaf in enumerate(trace.leaves)}
+    for join in trace.joins:
+        parts = [widest[join.first]]
+        while parts[-1].stop < join.stop:
+            parts.append(widest.pop(parts[-1].stop))
+        widest[join.first] = Part(join.id, join.first, join.stop)
+        yield Family(join.rank, widest[join.first], tuple(parts))

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 
-from ..bpe import Rules
-from ..bpe.count import ChunkCounts, count_chunks
+from ..bpe import ChunkCounts, Rules, count_chunks
 from ..jobs.announce import announce, queue_for
 from ..jobs.handlers import handles
 from ..jobs.leases import Lease

@@ -13,8 +13,8 @@ from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import signed_in_user
 
+from ..bpe import NORMAL_FORMS, SPLIT_PATTERNS
 from ..bpe.formats import EXPORT_FORMATS
-from ..bpe.rules import NORMAL_FORMS, SPLIT_PATTERNS
 from ..models import Tokenizer
 from ..runs.settings import MAX_SPECIAL_TOKEN_LENGTH, MAX_SPECIAL_TOKENS
 from ..tokenizers.serializers import TokenizerSerializer

@@ -5,7 +5,7 @@ from django import forms
 from bpe_common.forms import ManyFilesField
 from classrooms.models import NAME_LENGTH
 
-from ..bpe.rules import NORMAL_FORMS, SPLIT_PATTERNS
+from ..bpe import NORMAL_FORMS, SPLIT_PATTERNS
 from ..runs.settings import MAX_SPECIAL_TOKEN_LENGTH, MAX_SPECIAL_TOKENS
 
 _SETTINGS = ("split", "normalize", "lowercase", "special_tokens")

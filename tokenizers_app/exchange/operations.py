@@ -11,8 +11,7 @@ from classrooms.models import User
 from classrooms.permissions import require_may_train
 
 from ..bpe import formats
-from ..bpe.formats.fetching import Published, published
-from ..bpe.formats.files import check_size
+from ..bpe.formats import Published, check_size, published
 from ..engines import refusals_as
 from ..models import Tokenizer
 from ..quotas import require_tokenizer_allowed

@@ -66,7 +66,7 @@ def _serve(pipe: Connection, worker_pid: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the worker's to handle
     follow_parent(worker_pid)
     django.setup()
-    from ..bpe.warm import warm_up
+    from ..bpe import warm_up
 
     warm_up()
     with suppress(psutil.AccessDenied):  # it is lower already

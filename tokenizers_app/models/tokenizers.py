@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from classrooms.models import Shareable, ShareableQuerySet
 
+from ..bpe import ALGORITHMS
 from .corpora import Corpus
 
 
@@ -28,6 +29,11 @@ class Tokenizer(Shareable):
 
     def get_absolute_url(self) -> str:
         return reverse("tokenizer", args=[self.pk])
+
+    @property
+    def has_steps(self) -> bool:
+        """What its engine would say, for lists, which load none."""
+        return self.kind in ALGORITHMS and ALGORITHMS[self.kind].tokenizer.has_steps
 
 
 class Definition(models.Model):

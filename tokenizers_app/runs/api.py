@@ -10,7 +10,7 @@ from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import require_may_train, signed_in_user
 
-from ..bpe.rules import NORMAL_FORMS, SPLIT_PATTERNS
+from ..bpe import NORMAL_FORMS, SPLIT_PATTERNS
 from ..models import Corpus, TrainingRun
 from .operations import cancel_run, retry_run, start_run
 from .settings import MAX_HELD_OUT, MAX_MIN_COUNT, RunSettings

@@ -6,8 +6,7 @@ from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
 from .. import bpe
-from ..bpe.count import ChunkCounts
-from ..bpe.merges import Training
+from ..bpe import ChunkCounts, Training
 from ..models import TrainingRun
 
 _CURVE_POINTS = 120

@@ -1,8 +1,6 @@
 """The job that trains a tokenizer."""
 
-from .. import bpe
-from ..bpe.count import count_chunks
-from ..bpe.learn import learn
+from ..bpe import count_chunks, train_on_chunks
 from ..corpora.text import TextGoneError
 from ..jobs.handlers import handles
 from ..jobs.leases import Lease
@@ -23,8 +21,9 @@ def train_tokenizer(run: TrainingRun, lease: Lease) -> None:
         unseen = count_chunks((map(progress.counted, span.read()) for span in held_out), run.rules)
     except TextGoneError as error:
         raise JobError("The corpus was deleted before the run had finished.") from error
-    training = learn(counts, run.merges, run.min_count, progress.merged)
-    engine = bpe.Tokenizer.trained(training, run.rules)
+    engine = train_on_chunks(counts, run.rules, run.merges, run.min_count, progress.merged)
+    training = engine.training
+    assert training
     unseen_tokens = tokens_by_merges(engine, unseen, progress.testing)
     curve = seen_and_unseen(training, length(trained), unseen_tokens, length(held_out))
     tokenizer = Tokenizer(

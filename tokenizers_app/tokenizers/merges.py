@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..bpe.storage import AnyTokenizer
+from ..bpe import BaseTokenizer
 from ..engines import engine_for
 from ..models import Tokenizer
 from ..runs.held_out import curve_positions
@@ -29,7 +29,7 @@ class MergeRow:
         return self.data.hex()
 
 
-def merge_row(engine: AnyTokenizer, rank: int) -> MergeRow:
+def merge_row(engine: BaseTokenizer, rank: int) -> MergeRow:
     step, spell = engine.steps[rank], engine.token_bytes
     return MergeRow(
         rank,
@@ -44,7 +44,7 @@ def merge_row(engine: AnyTokenizer, rank: int) -> MergeRow:
     )
 
 
-def find_ranks(engine: AnyTokenizer, query: str) -> Sequence[int]:
+def find_ranks(engine: BaseTokenizer, query: str) -> Sequence[int]:
     """The ranks of the merges whose token contains `query`, or has it as its id."""
     if not query:
         return range(len(engine.steps))

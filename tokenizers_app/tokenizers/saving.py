@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from django.db import connection, transaction
 
 from .. import bpe
-from ..bpe.storage import AnyTokenizer, store
+from ..bpe import BaseTokenizer, store
 from ..models import Definition, Merge, Tokenizer
 
 _COLUMNS = ("tokenizer_id", "rank", "left", "right", "result", "count", "tokens_left")
 
 
-def save_tokenizer(tokenizer: Tokenizer, engine: AnyTokenizer) -> Tokenizer:
+def save_tokenizer(tokenizer: Tokenizer, engine: BaseTokenizer) -> Tokenizer:
     """Saves the unsaved `tokenizer`, which gives the name and owner, with `engine`'s merges."""
     stored = store(engine)
     source = zlib.compress(stored.source, 1)

@@ -8,7 +8,7 @@ from rest_framework import serializers
 
 from bpe_common.api_fields import ExactTextField
 
-from ..bpe.trace import Token
+from ..bpe import Token
 from ..models import Tokenizer
 
 

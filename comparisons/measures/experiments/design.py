@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
 
-from tokenizers_app.bpe.rules import SPLIT_PATTERNS
+from tokenizers_app.bpe import SPLIT_PATTERNS
 from tokenizers_app.models import Corpus, CorpusState
 from tokenizers_app.runs.settings import RunSettings
 

@@ -7,9 +7,7 @@ from cachetools import TTLCache, cached
 from django.core.exceptions import ValidationError
 from django.http import Http404
 
-from tokenizers_app import bpe
-from tokenizers_app.bpe.count import count_chunks
-from tokenizers_app.bpe.learn import learn
+from tokenizers_app.bpe import BaseTokenizer, count_chunks, train_on_chunks
 from tokenizers_app.corpora.text import TextGoneError
 from tokenizers_app.models import Corpus, JobState
 from tokenizers_app.runs.held_out import CurvePoint, seen_and_unseen, tokens_by_merges
@@ -29,7 +27,7 @@ _CACHED_SECONDS = 600
 
 @dataclass(frozen=True)
 class Trained:
-    engine: bpe.Tokenizer
+    engine: BaseTokenizer
     characters: int
     curve: list[CurvePoint]
 
@@ -37,7 +35,7 @@ class Trained:
 @dataclass(frozen=True)
 class Trial:
     outcomes: list[Outcome]
-    engines: list[bpe.Tokenizer]
+    engines: list[BaseTokenizer]
     is_whole: bool  # False if only the start of a corpus was used
 
 
@@ -80,16 +78,17 @@ def _train_member(member: Member, texts: dict[str, Spans]) -> Trained:
 @cached(TTLCache(60, _CACHED_SECONDS), condition=threading.Condition())
 def _train(text: Selection, settings: RunSettings) -> Trained:
     rules = settings.rules()
-    training = learn(count_chunks(_read(text.trained), rules), settings.merges, settings.min_count)
-    engine = bpe.Tokenizer.trained(training, rules)
+    counts = count_chunks(_read(text.trained), rules)
+    engine = train_on_chunks(counts, rules, settings.merges, settings.min_count)
+    assert engine.training
     unseen = tokens_by_merges(engine, count_chunks(_read(text.held_out), rules))
     characters = length(text.trained)
-    curve = seen_and_unseen(training, characters, unseen, length(text.held_out))
+    curve = seen_and_unseen(engine.training, characters, unseen, length(text.held_out))
     return Trained(engine, characters, curve)
 
 
 @cached(TTLCache(120, _CACHED_SECONDS), condition=threading.Condition())
-def _test(engine: bpe.Tokenizer, text: Spans) -> Tally:
+def _test(engine: BaseTokenizer, text: Spans) -> Tally:
     return tally(engine, _read(text))
 
 

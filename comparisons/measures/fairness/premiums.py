@@ -4,12 +4,9 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 
-from tokenizers_app.bpe.library.tokenizer import LibraryTokenizer
-from tokenizers_app.bpe.trace import Token
 from tokenizers_app.engines import refusals_as
 
 from ...lanes import Lane
-from ..unknown import unknown_id
 from .passages import Passage
 
 
@@ -61,13 +58,5 @@ def premiums(lane: Lane, passage: Passage, reference: str) -> list[Premium]:
 
 def _count(lane: Lane, text: str) -> tuple[int, int, int]:
     """Tokens, chunks and unknown tokens."""
-    engine = lane.engine
-    if isinstance(engine, LibraryTokenizer):
-        trace = engine.trace(text)
-        ids = [leaf.id for leaf in trace.leaves]
-        return len(ids), len(trace.chunk_starts), ids.count(unknown_id(engine))  # type: ignore[arg-type]
-    chunks = sum(
-        1 if isinstance(part, Token) else len(part.without(engine.vocabulary.missing_bytes).chunks)
-        for part in engine.cutter.cut(text, allow_special=False)
-    )
-    return len(engine.encode(text, lane.merges)), chunks, 0
+    ids, unknown = lane.engine.encode(text, lane.merges), lane.engine.unknown_id
+    return len(ids), lane.engine.chunk_count(text), 0 if unknown is None else ids.count(unknown)

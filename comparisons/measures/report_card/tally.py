@@ -6,10 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
-from tokenizers_app.bpe.storage import AnyTokenizer
-from tokenizers_app.bpe.trace import Token
-
-from ..unknown import unknown_id
+from tokenizers_app.bpe import BaseTokenizer, Token
 
 _WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{M}\p{N}]*)")
 # Tokens with offsets take hundreds of bytes each, so a long text is encoded in blocks. A block
@@ -56,8 +53,8 @@ def _ratio(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-def tally(engine: AnyTokenizer, texts: Iterable[str]) -> Tally:
-    unknown = unknown_id(engine)
+def tally(engine: BaseTokenizer, texts: Iterable[str]) -> Tally:
+    unknown = engine.unknown_id
     characters = size = tokens = unknown_tokens = words = whole_words = 0
     used: set[int] = set()
     for block in (block for text in texts for block in _blocks(text, engine)):
@@ -76,7 +73,7 @@ def tally(engine: AnyTokenizer, texts: Iterable[str]) -> Tally:
     )
 
 
-def _blocks(text: str, engine: AnyTokenizer) -> Iterator[str]:
+def _blocks(text: str, engine: BaseTokenizer) -> Iterator[str]:
     rules = engine.rules
     ending = _BLOCK_ENDS.get(rules.split, _BEFORE_SPACE_OR_STOP) if rules else _BEFORE_SPACE
     start = 0

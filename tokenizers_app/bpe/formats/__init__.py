@@ -1,8 +1,8 @@
 """Tokenizers in and out of other tools' files."""
 
 from .exports import EXPORT_FORMATS, Export, Note, export, export_notes
-from .fetching import WELL_KNOWN, fetch
-from .files import MAX_FILE_BYTES, File
+from .fetching import WELL_KNOWN, Published, fetch, published
+from .files import MAX_FILE_BYTES, File, check_size
 from .imports import import_files
 
 __all__ = [
@@ -12,8 +12,11 @@ __all__ = [
     "Export",
     "File",
     "Note",
+    "Published",
+    "check_size",
     "export",
     "export_notes",
     "fetch",
     "import_files",
+    "published",
 ]

@@ -7,9 +7,9 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from ..base import BaseTokenizer
 from ..errors import TokenizerError
 from ..rules import Rules
-from ..storage import AnyTokenizer
 from .files import File, check_size
 from .imports import import_files
 from .ranks import read_ranks
@@ -54,7 +54,7 @@ def published(text: str) -> Published:
     return {known.name: known for known in WELL_KNOWN}.get(found[1], Published(found[1], found[1]))
 
 
-def fetch(name: str) -> AnyTokenizer:
+def fetch(name: str) -> BaseTokenizer:
     """`name` is a model on Hugging Face, or one of tiktoken's encodings."""
     name = published(name).name
     if name in TIKTOKEN_SPLITS:

@@ -2,6 +2,7 @@
 
 import json
 
+from ..base import BaseTokenizer
 from ..cutting import Cutter, RuleCutter
 from ..errors import TokenizerError
 from ..library.cutter import LibraryCutter
@@ -10,7 +11,6 @@ from ..library.tokenizer import LibraryTokenizer
 from ..merges import Merge
 from ..rules import Rules
 from ..spelling import spell
-from ..storage import AnyTokenizer
 from ..tokenizer import Tokenizer
 from ..vocabulary import AddedToken
 from . import layouts, tables
@@ -22,11 +22,11 @@ _MAX_SIMPLE_CHARACTERS = 2000
 _TRIAL_TEXT = "".join(f"{run * 60}{end}" for run in "aA1 .\n字" for end in "!a\n") + " Try é 🦊."
 
 
-def read_tokenizer_json(file: Json) -> AnyTokenizer:
+def read_tokenizer_json(file: Json) -> BaseTokenizer:
     file = layouts.standard_layout(file)
     model = file["model"]
     added = _added_tokens(file)
-    tokenizer: AnyTokenizer | None = None
+    tokenizer: BaseTokenizer | None = None
     if model["type"] == "BPE" and _is_plain(model):
         tokenizer = _on_our_engine(file, tables.read_merges(model["merges"], model["vocab"]), added)
     if tokenizer is None:
@@ -113,9 +113,7 @@ def _added_tokens_are_simple(file: Json) -> bool:
     )
 
 
-def write_tokenizer_json(tokenizer: AnyTokenizer) -> str:
-    if isinstance(tokenizer, LibraryTokenizer):
-        return tokenizer.source
+def write_tokenizer_json(tokenizer: Tokenizer) -> str:
     names = spelled_names(tokenizer)
     whole_chunks = tokenizer.vocabulary.whole_chunks
     # With `ignore_merges` a special token in the vocabulary would be found in ordinary text.

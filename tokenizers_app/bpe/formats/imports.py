@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..base import BaseTokenizer
 from ..errors import TokenizerError
 from ..rules import SPLIT_PATTERNS, Rules
-from ..storage import AnyTokenizer
 from .files import File, Parsed, Role, sort_files
 from .huggingface import read_tokenizer_json
 from .ranks import parse_ranks, read_ranks
@@ -21,7 +21,7 @@ def import_files(
     lowercase: bool = False,
     normalize: str = "none",
     special_tokens: Sequence[str] = (),
-) -> AnyTokenizer:
+) -> BaseTokenizer:
     """The settings are for formats that carry none; a tokenizer.json states its own."""
     rules = Rules(tuple(special_tokens), normalize, lowercase, split or "gpt2")
     files = list(files)
@@ -57,7 +57,7 @@ def _split_rule_in(name: str) -> str:
     return found[1] if found else "gpt2"
 
 
-def _read(role: Role, contents: Mapping[Role, Any], rules: Rules) -> AnyTokenizer:
+def _read(role: Role, contents: Mapping[Role, Any], rules: Rules) -> BaseTokenizer:
     if role is Role.TOKENIZER:
         return read_tokenizer_json(contents[role])
     if role is Role.RANKS:

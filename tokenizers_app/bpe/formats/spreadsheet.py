@@ -5,15 +5,14 @@ import re
 
 from bpe_common.csv_files import csv_file
 
-from ..library.tokenizer import LibraryTokenizer
-from ..storage import AnyTokenizer
+from ..base import BaseTokenizer
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 # A spreadsheet would read these as numbers, dates or truth values, or drop their apostrophe.
 _NOT_TEXT = re.compile(r"\s*('|[.,($]?\d|(true|false)\s*$)", re.IGNORECASE)
 
 
-def write_csv(tokenizer: AnyTokenizer) -> bytes:
+def write_csv(tokenizer: BaseTokenizer) -> bytes:
     """A row for each merge, in order; for a tokenizer without merges of ours, for each token."""
 
     def text(token_id: int) -> str:
@@ -23,7 +22,7 @@ def write_csv(tokenizer: AnyTokenizer) -> bytes:
     def token(token_id: int) -> list[str]:
         return [text(token_id), f"0x{tokenizer.token_bytes(token_id).hex()}"]
 
-    if not isinstance(tokenizer, LibraryTokenizer):
+    if tokenizer.has_steps:
         header = ["rank", "id", "left", "right", "count", "left_text", "right_text", "text", "hex"]
         rows = (
             [rank, id_, left, right, count, text(left), text(right), *token(id_)]
@@ -31,5 +30,5 @@ def write_csv(tokenizer: AnyTokenizer) -> bytes:
         )
     else:
         header = ["id", "text", "hex"]
-        rows = ([token_id, *token(token_id)] for token_id in sorted(tokenizer.pieces))
+        rows = ([token_id, *token(token_id)] for token_id in sorted(tokenizer.token_ids))
     return csv_file([header, *rows], quoting=csv.QUOTE_NONNUMERIC)

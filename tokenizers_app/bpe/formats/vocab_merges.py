@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
+from ..base import BaseTokenizer
 from ..errors import TokenizerError
 from ..library.steps import Json
 from ..rules import Rules
-from ..storage import AnyTokenizer
 from ..tokenizer import Tokenizer
 from . import layouts, tables
 from .huggingface import pipeline_of, read_tokenizer_json, spelled_names
@@ -18,7 +18,7 @@ _BRACKETED = re.compile(r"<.+>|\[.+\]")
 
 def read_vocab_merges(
     vocab: dict[str, int], merges: str, rules: Rules, added: Mapping[str, int], config: Json
-) -> AnyTokenizer:
+) -> BaseTokenizer:
     """`added` and `config` are a model folder's added_tokens.json and tokenizer_config.json."""
     lines = merges.strip().splitlines()
     pairs = [line.split() for line in lines[lines[0].startswith(HEADER) :] if line.strip()]

@@ -10,12 +10,14 @@ from ..facts import Fact
 from ..prepare import Alignment
 from ..spelling import spell
 from ..trace import Token
-from .process import LibraryProcess
+from .process import CHILD_BYTES, LibraryProcess
 from .steps import Json, step_facts
 
 
 class LibraryCutter:
     """The library runs the file with no merges, which leaves its chunks; the merging is ours."""
+
+    child_bytes = CHILD_BYTES
 
     def __init__(self, pipeline: Json) -> None:
         """`pipeline` holds a file's `added_tokens`, `normalizer` and `pre_tokenizer`."""

@@ -25,6 +25,7 @@ LOAD_SECONDS_PER_CHARACTER = 1e-6
 QUEUE_SECONDS = 30.0
 IDLE_SECONDS = 900.0
 MAX_CHILDREN = 12
+CHILD_BYTES = 20_000_000  # of memory, before it has loaded a file
 
 _STOPPED = (
     "This tokenizer took too long or too much memory, and was stopped. "

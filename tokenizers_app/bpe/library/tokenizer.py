@@ -2,26 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from ..display import display_text
+from ..base import BaseTokenizer
 from ..errors import UnknownIdError
 from ..facts import Fact, listing
-from ..merges import Merge
-from ..trace import Token, Trace
-from .process import LibraryProcess
+from ..trace import Trace
+from .process import CHILD_BYTES, LibraryProcess
 from .steps import step_facts
 
 _FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
+_BYTES_PER_FILE_BYTE = 40  # of the child's memory, as measured on BERT and XLM-RoBERTa
 
 
-class LibraryTokenizer:
+class LibraryTokenizer(BaseTokenizer):
     """It has no merges of ours, so `merges` arguments change nothing."""
 
     kind = "library"
-    steps: Sequence[Merge] = ()
-    rules = None
 
     def __init__(self, source: str) -> None:
         """`source` is a `tokenizer.json` in the 0.x layout, with no padding or truncation."""
@@ -37,8 +35,19 @@ class LibraryTokenizer:
         return listed | {token_id: piece for piece, token_id in self._process.vocabulary().items()}
 
     @property
-    def vocab_size(self) -> int:
-        return len(self.pieces)
+    def token_ids(self) -> Collection[int]:
+        return self.pieces.keys()
+
+    @cached_property
+    def unknown_id(self) -> int | None:
+        model = json.loads(self.source)["model"]
+        if isinstance(model["vocab"], list):  # a Unigram names it by id, the others by its text
+            return model.get("unk_id")
+        return model["vocab"].get(model.get("unk_token"))
+
+    @property
+    def child_bytes(self) -> int:
+        return CHILD_BYTES + _BYTES_PER_FILE_BYTE * len(self.source.encode())
 
     @property
     def special_tokens(self) -> dict[str, int]:
@@ -53,16 +62,11 @@ class LibraryTokenizer:
         byte = _FALLBACK_BYTE.fullmatch(self.pieces[token_id])
         return bytes.fromhex(byte[1]) if byte else self.pieces[token_id].encode()
 
-    def token_text(self, token_id: int) -> str:
-        return display_text(self.token_bytes(token_id))
+    def spelling(self, token_id: int) -> bytes:
+        return self.token_bytes(token_id).replace("▁".encode(), b" ")
 
     def trace(self, text: str, allow_special: bool = False) -> Trace:
         return Trace(*self._process.encode(text, allow_special), joins=[])
-
-    def tokens(
-        self, text: str, merges: int | None = None, allow_special: bool = False
-    ) -> list[Token]:
-        return self.trace(text, allow_special).leaves
 
     def encode(
         self, text: str, merges: int | None = None, allow_special: bool = False

@@ -1,0 +1,95 @@
+"""The one interface of every tokenizer. Callers ask it what it can do, never what it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from typing import ClassVar
+
+from .errors import TokenizerError
+from .facts import Fact
+from .merges import Merge
+from .rules import Rules
+from .spelling import display_text
+from .trace import Token, Trace
+from .vocabulary import AddedToken
+
+
+class BaseTokenizer(ABC):
+    """A subclass gives its vocabulary and `trace`, and overrides what it can do beyond that."""
+
+    kind: ClassVar[str]  # its key in ALGORITHMS, which is stored with it
+    has_steps: ClassVar[bool] = False  # whether `steps` says how its tokens form, for a slider
+    steps: Sequence[Merge] = ()
+    added_tokens: Sequence[AddedToken] = ()  # known to be found whole, before the text is split
+    max_token_bytes: int | None = None  # the limit that its training had, if known
+
+    @property
+    @abstractmethod
+    def token_ids(self) -> Collection[int]: ...
+
+    @property
+    @abstractmethod
+    def special_tokens(self) -> dict[str, int]: ...
+
+    @abstractmethod
+    def token_bytes(self, token_id: int) -> bytes:
+        """The token as its source writes it. Raises `UnknownIdError`."""
+
+    @abstractmethod
+    def trace(self, text: str, allow_special: bool = False) -> Trace:
+        """The text's chunks and the steps that join them: why it is cut where it is."""
+
+    @abstractmethod
+    def decode(self, ids: Iterable[int]) -> str: ...
+
+    @abstractmethod
+    def facts(self) -> list[Fact]:
+        """How it treats text, in words for its page."""
+
+    @property
+    def rules(self) -> Rules | None:
+        """How it prepares and splits text, or None if it has a way of its own."""
+        return None
+
+    @property
+    def unknown_id(self) -> int | None:
+        """The token that it puts in place of text that it cannot spell, if it has one."""
+        return None
+
+    @property
+    def child_bytes(self) -> int:
+        """An estimate of the memory of its child process, if it runs one."""
+        return 0
+
+    @property
+    def vocab_size(self) -> int:
+        return len(self.token_ids)
+
+    @property
+    def merges(self) -> list[tuple[bytes, bytes]]:
+        return [(self.token_bytes(step.left), self.token_bytes(step.right)) for step in self.steps]
+
+    def token_text(self, token_id: int) -> str:
+        return display_text(self.token_bytes(token_id))
+
+    def spelling(self, token_id: int) -> bytes:
+        """The token as pages draw it, with a space in place of any mark that stands for one."""
+        return self.token_bytes(token_id)
+
+    def tokens(
+        self, text: str, merges: int | None = None, allow_special: bool = False
+    ) -> list[Token]:
+        """The tokens with their byte offsets; with `merges`, after only so many steps."""
+        return self.trace(text, allow_special).tokens(merges)
+
+    def encode(
+        self, text: str, merges: int | None = None, allow_special: bool = False
+    ) -> list[int]:
+        """The ids of `tokens`."""
+        return [token.id for token in self.tokens(text, merges, allow_special)]
+
+    def chunk_count(self, text: str) -> int:
+        return len(self.trace(text).chunk_starts)
+
+    def encode_chunks(self, chunks: Sequence[bytes], merges: int | None = None) -> list[int]:
+        """The ids of chunks that are already prepared and split. It needs `has_steps`."""
+        raise TokenizerError("This tokenizer can encode only whole texts.")
