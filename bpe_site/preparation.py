@@ -1,16 +1,20 @@
 """What has to happen before a site answers its first request. Doing it again is harmless."""
 
+import sqlite3
 import threading
 from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
 
+from django.conf import settings
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 
 from classrooms.invitations import first_teacher_path
 from lessons.course import load_lessons
 from tokenizers_app.bpe import warm_up
 from tokenizers_app.starters import load_starters
-
-from .backups.upgrades import copy_before_migrating
 
 Say = Callable[[str], object]
 
@@ -37,3 +41,18 @@ def _compile(say: Say) -> None:
         warm_up()
     finally:
         patience.cancel()
+
+
+def copy_before_migrating() -> Path | None:
+    """Copies an SQLite database that is about to be upgraded. Returns the copy's path, if any."""
+    executor = MigrationExecutor(connection)
+    plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    if not (connection.vendor == "sqlite" and plan and executor.loader.applied_migrations):
+        return None
+    # Named for the first change to come, so that an upgrade that keeps failing fills no disk.
+    first, _ = plan[0]
+    path = settings.BPE_DATA_DIR / "backups" / f"before-{first.app_label}-{first.name}.sqlite3"
+    path.parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(path)) as copy:
+        connection.connection.backup(copy)
+    return path

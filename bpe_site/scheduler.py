@@ -2,11 +2,15 @@
 
 import logging
 import socket
+import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import NoReturn
 
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
 
 from tokenizers_app.corpora.uploads import remove_unclaimed_uploads
@@ -14,9 +18,31 @@ from tokenizers_app.jobs import heartbeat
 from tokenizers_app.jobs.outages import surviving_outages
 from tokenizers_app.jobs.sweep import sweep
 
-from . import housekeeping
-
 logger = logging.getLogger(__name__)
+_EMBEDDED_BROKER = "sqla+sqlite:///"
+_DAY = 24 * 3600
+
+
+def prune_delivered_messages() -> None:
+    """The embedded broker only hides a message that it has delivered."""
+    url = settings.CELERY_BROKER_URL
+    if url.startswith(_EMBEDDED_BROKER):
+        broker = sqlite3.connect(url.removeprefix(_EMBEDDED_BROKER))
+        # It has no table until a worker has connected.
+        with closing(broker), suppress(sqlite3.OperationalError), broker:
+            broker.execute("DELETE FROM kombu_message WHERE visible = 0")
+
+
+def remove_abandoned_uploads() -> None:
+    """A web process that is killed leaves the file that it was receiving."""
+    for path in (settings.BPE_DATA_DIR / "uploads").glob("*.upload*"):
+        with suppress(OSError):
+            if path.stat().st_mtime < time.time() - _DAY:
+                path.unlink()
+
+
+def remove_expired_sessions() -> None:
+    SessionStore.clear_expired()
 
 
 @dataclass(frozen=True)
@@ -33,10 +59,10 @@ CHORES = (
     Chore(sweep, 2),
     Chore(_show_life, heartbeat.BEAT_EVERY.total_seconds()),
     Chore(heartbeat.forget_dead_workers, 600),
-    Chore(housekeeping.prune_delivered_messages, 60),
-    Chore(housekeeping.remove_abandoned_uploads, 3600),
+    Chore(prune_delivered_messages, 60),
+    Chore(remove_abandoned_uploads, 3600),
     Chore(remove_unclaimed_uploads, 3600),
-    Chore(housekeeping.remove_expired_sessions, 3600),
+    Chore(remove_expired_sessions, 3600),
 )
 
 

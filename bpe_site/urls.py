@@ -13,8 +13,16 @@ api_docs = SpectacularSwaggerSplitView.as_view(
     url_name="schema", template_name="bpe_site/api_docs.html"
 )
 
+api_v1 = [
+    path("", include("comparisons.api.urls")),
+    path("", include("classrooms.api.urls")),
+    path("", include("tokenizers_app.api_urls")),
+    path("", include("coursework.api_urls")),
+    path("", include("lessons.api.urls")),
+]
+
 urlpatterns = [
-    path("api/v1/", include("bpe_site.api")),  # first, as it gets a request for each keystroke
+    path("api/v1/", include(api_v1)),  # first, as it gets a request for each keystroke
     path("", include("comparisons.urls")),
     path("", include("coursework.urls")),
     path("", include("lessons.urls")),

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from bpe_common.ids import digest, new_key
 
-from .accounts.active import active_user
+from .lookup import active_user
 from .models import ApiToken, User
 from .prepared import Prepared
 

@@ -1,4 +1,4 @@
-"""Finding one thing by id, among those a visitor may see."""
+"""Finding one row by id, with the prepared queries that nearly every request needs."""
 
 from functools import cache
 from typing import Any, TypeVar
@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 from django.db.models import Model
 from django.http import Http404
 
-from .models import Visitor
-from .prepared import PreparedForVisitor
+from .models import User, Visitor
+from .prepared import Prepared, PreparedForVisitor
 
 _Row = TypeVar("_Row", bound=Model)
+_active = Prepared(lambda pk: User.objects.filter(pk=pk, is_active=True).order_by(), int)
 
 
 def visible_or_404(model: type[_Row], pk: str, user: Visitor) -> _Row:
@@ -22,3 +23,7 @@ def visible_or_404(model: type[_Row], pk: str, user: Visitor) -> _Row:
 def _visible_by_id(model: Any) -> PreparedForVisitor[Any]:
     rows = model._default_manager
     return PreparedForVisitor(lambda user, pk: rows.visible_to(user).filter(pk=pk).order_by(), str)
+
+
+def active_user(pk: int) -> User | None:
+    return next(iter(_active(pk)), None)

@@ -1,10 +1,31 @@
 """What each role may do. Who may see a thing is decided by its model's `visible_to`."""
 
+from dataclasses import dataclass
+
 from django.core.exceptions import PermissionDenied
+from django.db.models import Max
 from django.http import HttpRequest
 
-from .models import Shareable, User, Visitor
-from .quotas import student_quota
+from .models import Classroom, Shareable, User, Visitor
+
+
+@dataclass(frozen=True)
+class Quota:
+    merges: int
+    tokenizers: int
+    megabytes: int
+    unfinished_runs: int = 2
+
+
+def student_quota(user: User) -> Quota | None:
+    """The most that any of the student's classes allows, or None if none lets them train."""
+    classes = Classroom.objects.visible_to(user).filter(students_may_train=True, archived_at=None)
+    most = classes.aggregate(
+        merges=Max("quota_merges"),
+        tokenizers=Max("quota_tokenizers"),
+        megabytes=Max("quota_megabytes"),
+    )
+    return Quota(**most) if most["merges"] else None
 
 
 def signed_in_user(request: HttpRequest) -> User:

@@ -1,9 +1,10 @@
 from django.contrib import admin
+from django.http import HttpRequest
 from django.utils.text import Truncator
 
 from bpe_common.admin import SiteMadeAdmin
 
-from .measures import admin as measures_admin  # noqa: F401 - registers its pages
+from .measures.models import Experiment, Measurement, ParallelText
 from .models import SavedComparison
 
 
@@ -16,3 +17,48 @@ class SavedComparisonAdmin(SiteMadeAdmin):
 
     def opening(self, saved: SavedComparison) -> str:
         return Truncator(saved.text).chars(60)
+
+
+@admin.register(ParallelText)
+class ParallelTextAdmin(SiteMadeAdmin):
+    also_deletes = "and its translations"
+    list_display = ["name", "owner", "is_public", "created_at"]
+    list_filter = ["is_public"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "owner__username", "=id"]
+    raw_id_fields = ["owner"]
+    readonly_fields = ["languages"]
+    fields = ["name", "source", "owner", "is_public", "languages"]
+    view_on_site = False
+
+    def languages(self, text: ParallelText) -> str:
+        return ", ".join(text.translations.values_list("language", flat=True))
+
+
+@admin.register(Measurement)
+class MeasurementAdmin(SiteMadeAdmin):
+    also_deletes = "(it is measured again when next shown)"
+    list_display = ["tokenizer", "corpus", "last_percent", "state", "created_at", "error"]
+    list_filter = ["state", "queue"]
+    list_select_related = ["tokenizer", "corpus"]
+    search_fields = ["tokenizer__name", "corpus__name"]
+    fields = ["tokenizer", "corpus", "last_percent", "owner", "state", "worker", "error", "tally"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Measurement | None = None) -> bool:
+        return False
+
+
+@admin.register(Experiment)
+class ExperimentAdmin(SiteMadeAdmin):
+    also_deletes = "(its runs and tokenizers stay)"
+    list_display = ["name", "owner", "vary", "created_at"]
+    list_filter = ["vary"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "owner__username", "=id"]
+    readonly_fields = ["owner", "vary", "held_out", "family"]
+    fields = ["name", *readonly_fields]
+    view_on_site = False
+
+    def family(self, experiment: Experiment) -> str:
+        members = experiment.members.select_related("run")
+        return ", ".join(f"{member.label} ({member.run.state})" for member in members)

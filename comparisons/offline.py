@@ -10,7 +10,7 @@ from classrooms.models import Visitor
 
 from .lanes import Lane
 from .modules import module_sources, static_text
-from .state import comparison_state
+from .traces import comparison_state
 
 _ENTRY = "comparisons/offline-page.js"
 _STYLES = (

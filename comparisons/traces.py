@@ -1,6 +1,6 @@
 """What the browser needs to draw a lane at every position of its slider."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -71,3 +71,22 @@ def _spelled(trace: Trace, spell: Callable[[int], bytes]) -> dict[str, Any]:
     ids = {leaf.id for leaf in trace.leaves} | {join.id for join in trace.joins}
     leaves = list(map(tuple, trace.leaves))  # which are written as JSON faster than named ones
     return {"leaves": leaves, "hex": {token_id: spell(token_id).hex() for token_id in ids}}
+
+
+def comparison_state(
+    text: str, lanes: Sequence[Lane], user: Visitor, allow_special: bool = False
+) -> dict[str, Any]:
+    """A comparison as the JSON that `static/comparisons/comparison.js` starts from."""
+    return {
+        "text": text,
+        "allowSpecial": allow_special,
+        "lanes": [
+            {
+                "id": lane.tokenizer.pk,
+                "merges": None if lane.has_all_merges else lane.merges,
+                "baseline": lane.baseline,
+                "trace": trace_json(lane, text, allow_special, user),
+            }
+            for lane in lanes
+        ],
+    }

@@ -16,7 +16,7 @@ from tokenizers_app.models import Tokenizer
 from .lanes import MAX_LANES, Lane, LaneChoice, visible_lanes
 from .models import SavedComparison
 from .modules import module_sources
-from .state import comparison_state
+from .traces import comparison_state
 
 SENTENCE = "Puff saw an unbelievable thundercat"
 _OPENING_STARTERS = ("stories-en", "stories-de", "python")

@@ -8,8 +8,8 @@ from django.dispatch import receiver
 
 from classrooms.deleting import deleting
 from classrooms.models import Membership
+from lessons.authoring.operations import lesson_published
 from lessons.models import Lesson
-from lessons.signals import lesson_published
 from tokenizers_app.models import Corpus, Tokenizer
 
 from .models import ClassCorpus, Paragraph

@@ -1,8 +1,20 @@
-from django.urls import include, path
+from django.urls import path
+from rest_framework.routers import SimpleRouter
+
+from .corpora.api import CorpusViewSet
+from .exchange import api as exchange
+from .runs.api import RunViewSet
+from .tokenizers.api import TokenizerViewSet
+
+router = SimpleRouter()
+router.register("corpora", CorpusViewSet, basename="api-corpus")
+router.register("runs", RunViewSet, basename="api-run")
+router.register("tokenizers", TokenizerViewSet, basename="api-tokenizer")
 
 urlpatterns = [
-    path("", include("tokenizers_app.corpora.api_urls")),
-    path("", include("tokenizers_app.runs.api_urls")),
-    path("", include("tokenizers_app.exchange.api_urls")),
-    path("", include("tokenizers_app.tokenizers.api_urls")),
+    path("tokenizers/import/", exchange.ImportView.as_view(), name="api-import"),
+    path("tokenizers/fetch/", exchange.FetchView.as_view(), name="api-fetch"),
+    path("tokenizers/<pk>/export/", exchange.OffersView.as_view(), name="api-exports"),
+    path("tokenizers/<pk>/export/<kind>/", exchange.ExportView.as_view(), name="api-export"),
+    *router.urls,
 ]

@@ -6,8 +6,7 @@ from django.db.models import Sum
 
 from bpe_common.plurals import counted
 from classrooms.models import User
-from classrooms.permissions import require_may_train
-from classrooms.quotas import Quota, student_quota
+from classrooms.permissions import Quota, require_may_train, student_quota
 
 from .models import Corpus, Document, Tokenizer, TrainingRun
 

@@ -8,8 +8,8 @@ from celery import shared_task, signals
 
 from .jobs.announce import WORK_TASK
 from .jobs.heartbeat import beat_until
-from .jobs.retiring import retire
 from .jobs.runner import Runner
+from .jobs.sweep import retire
 
 _runner: Runner
 

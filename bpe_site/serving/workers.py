@@ -14,7 +14,7 @@ from django.db import close_old_connections
 from bpe_common.ids import new_id
 from bpe_common.processes import IMPORT_ROOT, kill, start_python
 from tokenizers_app.jobs.heartbeat import alive
-from tokenizers_app.jobs.retiring import retire
+from tokenizers_app.jobs.sweep import retire
 from tokenizers_app.models import Queue
 
 logger = logging.getLogger(__name__)

@@ -3,7 +3,6 @@
 from .api import *  # noqa: F403
 from .broker import *  # noqa: F403
 from .database import *  # noqa: F403
-from .jobs import *  # noqa: F403
 from .limits import *  # noqa: F403
 from .pages import *  # noqa: F403
 from .project import *  # noqa: F403

@@ -1,5 +1,7 @@
 """The product's limits. Each can be set by the environment variable of the same name."""
 
+import psutil
+
 from tokenizers_app.readers import Limits
 
 from .environment import env
@@ -22,3 +24,11 @@ BPE_MAX_PDF_PAGES = env.int("BPE_MAX_PDF_PAGES", Limits.pages)
 BPE_MAX_RECORD_CHARACTERS = env.int("BPE_MAX_RECORD_CHARACTERS", Limits.record_characters)
 BPE_MAX_CONVERTER_BYTES = env.int("BPE_MAX_CONVERTER_BYTES", Limits.converter_bytes)
 BPE_MAX_CONVERTER_SECONDS = env.int("BPE_MAX_CONVERTER_SECONDS", Limits.converter_seconds)
+
+# What one background job may take.
+BPE_JOB_SECONDS = env.float("BPE_JOB_SECONDS", 2 * 3600)
+BPE_JOB_MEMORY_BYTES = env.int("BPE_JOB_MEMORY_BYTES", psutil.virtual_memory().total // 2)
+# A job that looked short and runs for longer than this starts again in the long queue.
+BPE_SHORT_JOB_SECONDS = env.float("BPE_SHORT_JOB_SECONDS", 60)
+# How long a worker may be silent before its job goes to another.
+BPE_LEASE_SECONDS = env.float("BPE_LEASE_SECONDS", 15)

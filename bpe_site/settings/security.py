@@ -1,12 +1,28 @@
 """Accounts, hosts and HTTPS."""
 
+import secrets
+import time
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from .environment import DATA_DIR, env
-from .secret import kept_secret
+
+
+def kept_secret(path: Path) -> str:
+    """The key in the file, made if need be. Processes that start together all get the same one."""
+    try:
+        path.touch(mode=0o600, exist_ok=False)
+    except FileExistsError:
+        for _ in range(20):
+            if secret := path.read_text().strip():
+                return secret
+            time.sleep(0.05)
+    path.write_text(secret := secrets.token_urlsafe(50))
+    return secret
+
 
 BPE_SECRET_KEY_FILE = DATA_DIR / "secret_key"
 SECRET_KEY = env.str("BPE_SECRET_KEY", "") or kept_secret(BPE_SECRET_KEY_FILE)

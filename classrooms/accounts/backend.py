@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from bpe_common.throttling import TooManyGuesses, address_of
 
 from ..guessing import Allowance, fingerprint, limited
+from ..lookup import active_user
 from ..models import User
 from ..names import as_username
-from .active import active_user
 from .browsers import browser_known_to
 from .slips import redeem_slip
 

@@ -1,7 +1,7 @@
 from django import forms
 
 from ..models import PERSON_NAME_LENGTH, Classroom, Membership
-from ..time_zones import time_zone_names
+from ..models.classes import time_zone_names
 
 _AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
 

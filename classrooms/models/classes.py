@@ -1,6 +1,7 @@
 from datetime import datetime
+from functools import cache
 from typing import Self
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -13,11 +14,20 @@ from bpe_common.ids import IdField
 from bpe_common.links import Above, url_above
 
 from ..codes import new_code
-from ..time_zones import validate_time_zone
 from .users import User, Visitor
 
 PERSON_NAME_LENGTH = 100
 STUDENT_ID_LENGTH = 100
+
+
+@cache
+def time_zone_names() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in time_zone_names():
+        raise ValidationError("This is not a time zone. Give one such as Europe/Berlin.")
 
 
 def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:

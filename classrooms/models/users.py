@@ -1,7 +1,11 @@
+"""Accounts, and what lets people into them: API tokens, invitations and counted guesses."""
+
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
 from django.db import models
+
+from bpe_common.ids import IdField
 
 from ..names import validate_username
 
@@ -55,3 +59,50 @@ class User(auth.AbstractUser):
 
 
 Visitor = User | auth.AnonymousUser
+
+
+class ApiToken(models.Model):
+    id = IdField()
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    prefix = models.CharField(max_length=6, editable=False)  # to tell one's tokens apart
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["-created_at"]
+        verbose_name = "API token"
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.prefix}…)"
+
+
+class Invitation(models.Model):
+    """A link that creates one account with the given role, and is then gone."""
+
+    id = IdField()
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    role = models.CharField(max_length=10, choices=Role)
+    note = models.CharField("who is it for?", max_length=100, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return f"Invitation for a new {self.role}"
+
+
+class Guess(models.Model):
+    """A wrong password or join code, or one being checked, counted against one allowance."""
+
+    allowance = models.CharField(max_length=64, db_index=True)
+    account = models.CharField(max_length=64, blank=True, db_index=True)
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "guesses"
+
+    def __str__(self) -> str:
+        return f"Guess at {self.made_at}"

@@ -1,14 +1,18 @@
 """Why two tokenizers cut a text differently."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from django.core.cache import cache
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from bpe_common.api_errors import TooMany
 from bpe_common.api_fields import validated
+from bpe_common.throttling import WINDOW_MINUTES, address_of
 from tokenizers_app.engines import refusals_as
 
 from ..lanes import open_lanes
@@ -17,7 +21,9 @@ from ..why.reading import LearnedMerge
 from ..why.reasons import Reason
 from ..why.sentences import LaneName, plain
 from .lanes import ComparingView, ComparisonSerializer, LaneSerializer, lanes_field
-from .rationing import ration
+
+FREE_BYTES = 2_000
+RATION_BYTES = 1_000_000  # for each address, in each web process
 
 
 class ExplainSerializer(ComparisonSerializer):
@@ -133,3 +139,21 @@ def _merge(merge: LearnedMerge | None) -> dict[str, Any] | None:
 
 def _hex(pair: tuple[bytes, bytes]) -> list[str]:
     return [token.hex() for token in pair]
+
+
+def ration(request: Request, text: str) -> None:
+    """Limits the long texts that signed-out callers have explained in full.
+
+    A school shares one address, so short texts and signed-in callers are never refused.
+    """
+    size = len(text.encode(errors="replace"))
+    if request.user.is_authenticated or size <= FREE_BYTES:
+        return
+    key = f"explained:{address_of(request)}"
+    cache.add(key, 0, 60 * WINDOW_MINUTES)
+    with suppress(ValueError):  # the count has just expired
+        if cache.incr(key, size) > max(RATION_BYTES, size):
+            raise TooMany(
+                f"Too many long texts were explained for this address. Sign in, ask about one "
+                f"offset, send up to {FREE_BYTES:,} bytes, or wait {WINDOW_MINUTES} minutes."
+            )

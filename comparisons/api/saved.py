@@ -1,7 +1,10 @@
 """Comparisons kept under short links."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status, viewsets
@@ -12,9 +15,11 @@ from rest_framework.response import Response
 from bpe_common.api_fields import validated
 from classrooms.models import User
 
+from ..lanes import LaneChoice, open_lanes
 from ..models import SavedComparison
-from ..saving import save_comparison
 from .lanes import ComparisonSerializer, LaneOrBaselineSerializer
+
+MAX_SAVED = 500
 
 
 class SavedComparisonSerializer(serializers.ModelSerializer):
@@ -52,3 +57,18 @@ class SavedComparisonViewSet(
             asked["text"], asked["tokenizers"], asked["allow_special"], by=request.user
         )
         return Response(self.get_serializer(saved).data, status.HTTP_201_CREATED)
+
+
+def save_comparison(
+    text: str, choices: Sequence[LaneChoice], allow_special: bool, by: User
+) -> SavedComparison:
+    """Saving the same view again gives the same link."""
+    open_lanes(choices, by)
+    own = SavedComparison.objects.editable_by(by)
+    lanes = [asdict(choice) for choice in choices]
+    for saved in own.filter(data=text.encode(), allow_special=allow_special):
+        if saved.lanes == lanes:
+            return saved
+    if own.count() >= MAX_SAVED:
+        raise ValidationError(f"You have {MAX_SAVED} short links. Delete one to make another.")
+    return own.create(owner=by, data=text.encode(), lanes=lanes, allow_special=allow_special)

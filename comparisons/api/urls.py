@@ -1,10 +1,15 @@
-from django.urls import include, path
+from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from ..measures.experiments.api import ExperimentViewSet, HeldOutView, TrialView
+from ..measures.fairness.api import FairnessView, ParallelTextViewSet
+from ..measures.report_card.api import ReportCardView
 from . import compare, explain, saved, vocabularies
 
 router = SimpleRouter()
 router.register("comparisons", saved.SavedComparisonViewSet, basename="api-saved-comparison")
+router.register("experiments", ExperimentViewSet, basename="api-experiment")
+router.register("parallel-texts", ParallelTextViewSet, basename="api-parallel-text")
 
 urlpatterns = [
     path("compare/", compare.CompareView.as_view(), name="api-compare"),
@@ -13,6 +18,9 @@ urlpatterns = [
     path("compare/vocabularies/", vocabularies.VocabulariesView.as_view(), name="api-vocabularies"),
     path("compare/file/", compare.FileView.as_view(), name="api-compare-file"),
     path("explain/", explain.ExplainView.as_view(), name="api-explain"),
-    path("", include("comparisons.measures.api_urls")),
+    path("fairness/", FairnessView.as_view(), name="api-fairness"),
+    path("report-card/", ReportCardView.as_view(), name="api-report-card"),
+    path("held-out/", HeldOutView.as_view(), name="api-held-out"),
+    path("experiments/try/", TrialView.as_view(), name="api-trial"),
     *router.urls,
 ]

@@ -16,13 +16,13 @@ from classrooms.models import Membership
 from lessons.models import Lesson
 
 from ..gradebook.marks import gradebook, work_of
-from ..gradebook.overrides import override
 from ..gradebook.serializers import DetailedWorkSerializer, WorkSerializer
 from ..gradebook.summaries import Summary, summaries
 from ..models import Assignment, Extension, Override
 from ..models.assignments import validate_due
 from . import operations
 from .due import places_as_student, tasks_of
+from .operations import override
 
 
 class DueField(serializers.DateTimeField):

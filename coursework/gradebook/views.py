@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -8,12 +9,26 @@ from classrooms.classes.access import student_in, teacher_or_404
 from classrooms.pages import class_page
 
 from ..assignments.forms import ExtensionForm
-from ..assignments.operations import extend
+from ..assignments.operations import extend, override
 from ..assignments.views import assignment_in
-from .forms import OverrideForm
 from .marks import Mark, gradebook, work_of
-from .overrides import override
 from .summaries import summaries
+
+
+class OverrideForm(forms.Form):
+    score = forms.FloatField(
+        label="Mark, from 0 to 1",
+        min_value=0,
+        max_value=1,
+        required=False,
+        help_text="Clear both boxes to go back to the mark that the answers earned.",
+    )
+    comment = forms.CharField(
+        label="Comment for the student",
+        max_length=2_000,
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+    )
 
 
 @login_required

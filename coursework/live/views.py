@@ -1,3 +1,6 @@
+from typing import Any
+
+from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -7,14 +10,25 @@ from django.views.decorators.http import require_POST
 from bpe_common.forms import errors_on, posted
 from bpe_common.pages import refusals_shown
 from classrooms.classes.access import member_or_404, teacher_or_404
-from classrooms.models import Membership
+from classrooms.models import Membership, User
 from classrooms.pages import class_page
 from tokenizers_app.models import Tokenizer
 
 from ..models import Poll
+from ..models.polls import POLL_CHARACTERS
 from . import operations
-from .forms import PollForm
 from .serializers import PollSerializer
+
+
+class PollForm(forms.Form):
+    text = forms.CharField(max_length=POLL_CHARACTERS, strip=False, initial="unbelievable")
+    kind = forms.ChoiceField(label="Question", choices=Poll.Kind.choices)
+    tokenizer = forms.ModelChoiceField(Tokenizer.objects.none(), empty_label=None)
+
+    def __init__(self, *args: Any, user: User, **options: Any) -> None:
+        super().__init__(*args, **options)
+        tokenizers = Tokenizer.objects.visible_to(user)
+        self.fields["tokenizer"].queryset = tokenizers  # type: ignore[attr-defined]
 
 
 @never_cache

@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import CharField, IntegerField
@@ -11,11 +12,27 @@ from classrooms.classes.access import member_or_404, teacher_or_404
 from classrooms.models import Membership
 from classrooms.pages import class_page
 
-from ..models import Paragraph
+from ..models import ClassCorpus, Paragraph
 from . import operations
-from .forms import ParagraphForm, PromptForm
 
 _NOTE = CharField(max_length=500, required=False)
+
+
+class PromptForm(forms.ModelForm):
+    class Meta:
+        model = ClassCorpus
+        fields = ["prompt", "is_open"]
+        widgets = {"prompt": forms.Textarea({"rows": 2})}
+
+
+class ParagraphForm(forms.ModelForm):
+    class Meta:
+        model = Paragraph
+        fields = ["text"]
+        widgets = {"text": forms.Textarea({"rows": 7, "dir": "auto"})}
+        help_texts = {
+            "text": "Your class will read it, without your name. Leave out private things."
+        }
 
 
 @login_required

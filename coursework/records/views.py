@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -9,10 +10,21 @@ from classrooms.classes.forms import StudentForm
 from classrooms.pages import class_page
 
 from ..gradebook.marks import gradebook
+from ..models.assignments import validate_due
 from ..paragraphs.operations import tokenizers_trained_on
 from . import privacy
 from .copying import copy_class
-from .forms import CopyForm
+
+
+class CopyForm(forms.Form):
+    name = forms.CharField(label="Name of the new class", max_length=100)
+    first_due = forms.DateField(
+        label="First due date",
+        required=False,
+        validators=[validate_due],
+        widget=forms.DateInput({"type": "date"}),
+        help_text="The others keep their spacing. Leave it empty to set the dates later.",
+    )
 
 
 @login_required

@@ -1,7 +1,9 @@
 import csv
 import io
 from dataclasses import astuple
+from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -11,8 +13,29 @@ from bpe_common.forms import errors_on, posted
 from classrooms.classes.access import teacher_or_404
 from classrooms.pages import class_page
 
-from .forms import RosterForm
+from .files import MOST_BYTES
 from .operations import Step, import_roster, plan_import
+
+
+class RosterForm(forms.Form):
+    file = forms.FileField(
+        label="A CSV or xlsx file",
+        required=False,
+        help_text="As your school's system exports it. Only names and student ids are kept.",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
+    )
+    text = forms.CharField(
+        label="Or paste the names, one on each line",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 6}),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        file, text = self.cleaned_data.get("file"), self.cleaned_data.get("text", "")
+        if not self.errors and bool(file) == bool(text.strip()):
+            raise forms.ValidationError("Either choose a file or paste the names.")
+        return {"data": file.read(MOST_BYTES + 1) if file else text.encode()}
 
 
 @login_required

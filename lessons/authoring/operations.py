@@ -7,6 +7,7 @@ from typing import IO
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import Signal
 from django.utils.text import Truncator
 
 from bpe_common.ids import digest
@@ -18,13 +19,13 @@ from ..markup.document import LONGEST_SOURCE
 from ..markup.prose import Prose
 from ..models import Lesson, LessonVersion, QuestionEntry, SolutionHold
 from ..reading.documents import document_of
-from ..signals import lesson_published
 from .checks import mistakes_in
 from .rewriting import with_title
 
 _UNTITLED = "Untitled lesson"
 _LARGEST_FILE = 4 * LONGEST_SOURCE
 _TOO_LONG = f"A lesson is {LONGEST_SOURCE:,} characters at most. Divide it in two."
+lesson_published = Signal()  # sent with `lesson`
 
 
 class StaleDraft(ValidationError):

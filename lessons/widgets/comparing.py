@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
-from comparisons.state import comparison_state
+from comparisons.traces import comparison_state
 from tokenizers_app.bpe.reference import Ties
 from tokenizers_app.models import Corpus
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max, QuerySet, Sum
+from django.dispatch import Signal
 from django.http import Http404
 
 from classrooms.models import Visitor
@@ -25,11 +26,12 @@ from ..readers import ReadError, read_pasted
 from ..readers.budget import Budget
 from ..readers.results import printable
 from .limits import reader_limits
-from .signals import corpus_settled
 from .text import write_text
 
 PASTED = "Pasted text"
 _REASONS_SHOWN = 5
+# Sent with `corpus` when it becomes ready or failed, while its row is locked.
+corpus_settled = Signal()
 
 
 def lock(corpus: Corpus) -> None:

@@ -1,15 +1,16 @@
 """What a corpus is made of. It is counted when someone first asks, so no run waits for it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass
+
+import regex
 
 from ..bpe import ChunkCounts, Rules, count_chunks
 from ..jobs.announce import announce, queue_for
 from ..jobs.handlers import handles
 from ..jobs.leases import Lease
 from ..models import Corpus, Document, Survey
-from .scripts import count_scripts
 from .text import TextGoneError, read_text
 
 _AT_ONCE_BYTES = 500_000
@@ -20,6 +21,15 @@ _RANK_STEP = 1.15
 _REPEATED_LINE_LENGTHS = range(30, 2000)
 _LINES_REMEMBERED = 100_000
 _REPEATED_LINES = 5
+_SCRIPT_NAMES = (
+    "Latin Cyrillic Greek Han Hiragana Katakana Hangul Arabic Hebrew Devanagari Bengali Gurmukhi "
+    "Gujarati Oriya Tamil Telugu Kannada Malayalam Sinhala Thai Lao Khmer Myanmar Tibetan "
+    "Georgian Armenian Ethiopic Cherokee Mongolian Syriac Thaana Tifinagh"
+)
+_SCRIPT = regex.compile(
+    "|".join(rf"(?P<{name}>\p{{Script={name}}})" for name in _SCRIPT_NAMES.split())
+    + r"|(?P<Emoji>\p{Emoji_Presentation})|(?P<Other>[^\P{L}\p{Script=Common}])"
+)
 
 
 @dataclass(frozen=True)
@@ -118,3 +128,12 @@ def _frequencies(counts: ChunkCounts) -> list[tuple[int, int]]:
     while ranks[-1] < len(rising):
         ranks.append(min(len(rising), max(ranks[-1] + 1, int(ranks[-1] * _RANK_STEP))))
     return [(rank, int(rising[-rank])) for rank in ranks[: len(rising)]]
+
+
+def count_scripts(characters: Mapping[str, int]) -> list[tuple[str, int]]:
+    """Letters by writing system, commonest first. Spaces, punctuation and 0 to 9 have none."""
+    counts: Counter[str] = Counter()
+    for character, count in characters.items():
+        if match := _SCRIPT.match(character):
+            counts[match.lastgroup or ""] += count
+    return counts.most_common()

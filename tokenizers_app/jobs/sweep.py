@@ -6,11 +6,12 @@ from django.db import transaction
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from ..models import Queue
+from ..models import Queue, Worker
 from .announce import wake
 from .heartbeat import live_workers
+from .outages import surviving_outages
 from .queues import running, waiting_since
-from .states import recover
+from .states import hand_back, recover
 
 _OVERDUE_AFTER = timedelta(seconds=1)
 
@@ -38,3 +39,11 @@ def _wake_idle_workers(queue: str) -> None:
     for _ in live_workers(queue).exclude(name__in=busy):
         if not wake(queue):
             return
+
+
+def retire(name_prefix: str, *, crashed: bool) -> None:
+    """Frees the jobs of workers that are known to have gone, without waiting for their leases."""
+    with surviving_outages():
+        for jobs in running(worker__startswith=name_prefix):
+            (recover if crashed else hand_back)(jobs)
+        Worker.objects.filter(name__startswith=name_prefix).delete()

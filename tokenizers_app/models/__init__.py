@@ -1,7 +1,6 @@
-from .corpora import Corpus, CorpusState, Document, Segment, Survey
+from .corpora import Corpus, CorpusState, Document, LoadedStarter, Segment, Survey
 from .jobs import Job, JobState, Queue, Worker
 from .runs import RunDocument, TrainingRun
-from .starters import LoadedStarter
 from .tokenizers import Definition, Merge, Tokenizer
 from .uploads import CorpusFile, Outcome, Reading, Upload, UploadSegment
 

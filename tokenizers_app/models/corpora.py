@@ -104,3 +104,12 @@ class Survey(Job):
 
     def __str__(self) -> str:
         return f"Summarising {self.corpus}"
+
+
+class LoadedStarter(models.Model):
+    """Marks a starter as loaded, so that one an admin has deleted does not come back."""
+
+    slug = models.SlugField(primary_key=True)
+
+    def __str__(self) -> str:
+        return self.slug

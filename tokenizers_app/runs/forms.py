@@ -6,7 +6,7 @@ from django.conf import settings
 
 from bpe_common.ids import new_id
 from classrooms.models import NAME_LENGTH, User
-from classrooms.quotas import student_quota
+from classrooms.permissions import student_quota
 
 from ..models import Corpus, CorpusState
 from .settings import MAX_HELD_OUT, RunSettings

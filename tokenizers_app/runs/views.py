@@ -16,7 +16,7 @@ from classrooms.permissions import require_may_train, signed_in_user
 
 from ..jobs.heartbeat import any_worker_is_alive
 from ..models import TrainingRun
-from ..tokenizers.rivals import compare_address
+from ..tokenizers.views import compare_address
 from .forms import NewRunForm
 from .operations import cancel_run, retry_run, start_run
 

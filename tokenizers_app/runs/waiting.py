@@ -7,7 +7,7 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.utils import timezone
 
-from ..corpora.signals import corpus_settled
+from ..corpora.documents import corpus_settled
 from ..jobs import states
 from ..jobs.announce import announce, queue_for
 from ..models import Corpus, CorpusState, JobState, RunDocument, TrainingRun

@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -6,17 +7,21 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from bpe_common.forms import posted, render_form
+from bpe_common.links import Above, url_above
 from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
+from classrooms.models import Visitor
 from classrooms.pages import delete_and_go
 from classrooms.permissions import require_editable, require_may_publish
 
 from ..engines import engine_for
+from ..exchange.downloads import offers
 from ..models import Corpus, Tokenizer, TrainingRun
 from ..runs.held_out import stored_curve
 from .forms import TokenizerForm
 from .merges import compression_curve, find_ranks, merge_row
-from .rivals import compare_address
+
+_RIVALS = ("stories-en", "python")
 
 
 def tokenizers(request: HttpRequest) -> HttpResponse:
@@ -39,6 +44,7 @@ def tokenizer(request: HttpRequest, pk: str) -> HttpResponse:
         "mixed_in": corpora.filter(pk=run.mix_with_id).first() if run and run.mix_with_id else None,
         "run": run,
         "facts": engine.facts(),
+        "offers": offers(tokenizer),
         "compare_address": compare_address(tokenizer, request.user),
         "characters_per_token": curve[-1][1] if curve else None,
         "on_held_out_text": unseen[-1][1] if unseen else None,
@@ -80,3 +86,10 @@ def edit_tokenizer(request: HttpRequest, pk: str) -> HttpResponse:
 @login_required
 def delete_tokenizer(request: HttpRequest, pk: str) -> HttpResponse:
     return delete_and_go(request, Tokenizer, pk, to="tokenizers")
+
+
+def compare_address(tokenizer: Tokenizer, user: Visitor) -> str:
+    """The compare page, with `tokenizer` beside the starters that differ most."""
+    rivals = Tokenizer.objects.visible_to(user).filter(starter__in=_RIVALS).exclude(pk=tokenizer.pk)
+    ids = [tokenizer.pk, *rivals.values_list("pk", flat=True)]
+    return f"{url_above(Above.COMPARE)}?{urlencode({'t': ids}, doseq=True)}"

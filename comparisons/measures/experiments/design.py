@@ -1,4 +1,4 @@
-"""From what an experiment varies to the members of its family."""
+"""From what an experiment varies to the members of its family, and what it shows of each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,10 +7,12 @@ from django.core.exceptions import ValidationError
 
 from tokenizers_app.bpe import SPLIT_PATTERNS
 from tokenizers_app.models import Corpus, CorpusState
+from tokenizers_app.runs.held_out import CurvePoint
 from tokenizers_app.runs.settings import RunSettings
 
 from ...lanes import MAX_LANES
 from ..models import Experiment
+from ..report_card.cells import Cell
 
 Vary = Experiment.Vary
 Value = int | str
@@ -88,3 +90,16 @@ def _percentages(values: Sequence[Value], least: int) -> list[int]:
     if len(numbers) < len(values):
         raise ValidationError({"values": f"Give whole percentages from {least} to 100."})
     return sorted(numbers)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    label: str
+    state: str
+    characters: int  # of training text
+    merges: int
+    curve: Sequence[CurvePoint]
+    cells: Sequence[Cell]  # on the held-out text of each of the experiment's corpora
+    error: str = ""
+    run: str | None = None
+    tokenizer: str | None = None

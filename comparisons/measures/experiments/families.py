@@ -14,8 +14,7 @@ from tokenizers_app.runs.operations import start_run
 
 from ..models import Experiment, ExperimentRun
 from ..report_card.cells import Cell, cells
-from .design import Design, Vary
-from .outcomes import Outcome
+from .design import Design, Outcome, Vary
 
 
 @transaction.atomic

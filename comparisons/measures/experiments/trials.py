@@ -16,8 +16,7 @@ from tokenizers_app.runs.settings import RunSettings
 
 from ..report_card.cells import Cell
 from ..report_card.tally import Tally, tally
-from .design import Design, Member
-from .outcomes import Outcome
+from .design import Design, Member, Outcome
 
 TRIAL_CHARACTERS = 50_000  # from the start of each corpus
 TRIAL_MERGES = 2_000

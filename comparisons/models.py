@@ -6,7 +6,10 @@ from django.urls import reverse
 from bpe_common.ids import IdField
 from classrooms.models import User, Visitor
 
-from ..lanes import LaneChoice
+from .lanes import LaneChoice
+from .measures.models import Experiment, Measurement, ParallelText
+
+__all__ = ["Experiment", "Measurement", "ParallelText", "SavedComparison"]
 
 
 class SavedComparisonQuerySet(models.QuerySet["SavedComparison"]):

@@ -1,5 +1,0 @@
-"""What coursework hears of lessons."""
-
-from django.dispatch import Signal
-
-lesson_published = Signal()  # sent with `lesson`

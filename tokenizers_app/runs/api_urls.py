@@ -1,8 +1,0 @@
-from rest_framework.routers import SimpleRouter
-
-from .api import RunViewSet
-
-router = SimpleRouter()
-router.register("runs", RunViewSet, basename="api-run")
-
-urlpatterns = router.urls
