@@ -1,16 +1,16 @@
 from django.urls import path
 
 from .authoring import views as authoring
+from .display import views as display
 from .homework import views as homework
 from .printing import views as printing
-from .reading import views as reading
 
 urlpatterns = [
-    path("lessons/", reading.lessons, name="lessons"),
+    path("lessons/", display.lessons, name="lessons"),
     path("lessons/new/", authoring.new, name="new-lesson"),
     path("lessons/import/", authoring.import_page, name="import-lesson"),
     path("lessons/starter-kit/<pk>/", homework.kit, name="homework-kit"),
-    path("lessons/<pk>/", reading.lesson, name="lesson"),
+    path("lessons/<pk>/", display.lesson, name="lesson"),
     path("lessons/<pk>/copy/", authoring.copy, name="copy-lesson"),
     path("lessons/<pk>/edit/", authoring.edit, name="edit-lesson"),
     path("lessons/<pk>/export/", authoring.export, name="export-lesson"),

@@ -17,7 +17,7 @@ from tokenizers_app.engines import refusals_as
 
 from ..lanes import open_lanes
 from ..why.explaining import Explanation, explain
-from ..why.reading import LearnedMerge
+from ..why.lane_cuts import LearnedMerge
 from ..why.reasons import Reason
 from ..why.sentences import LaneName, plain
 from .lanes import ComparingView, ComparisonSerializer, LaneSerializer, lanes_field

@@ -8,7 +8,7 @@ from ..lanes import Lane
 from ..training_text import TrainingText, training_text
 from . import sentences
 from .evidence import Excerpt, excerpts, pair_counts
-from .reading import Reading
+from .lane_cuts import LaneCuts
 from .reasons import Difference, Reason, differences
 
 
@@ -37,11 +37,11 @@ def explain(
     offset: int | None = None,
 ) -> list[Explanation]:
     """With `offset`, that cut alone, and with it excerpts: each takes a search of the corpus."""
-    readings = (Reading(lanes[0], text, allow_special), Reading(lanes[1], text, allow_special))
+    sides = (LaneCuts(lanes[0], text, allow_special), LaneCuts(lanes[1], text, allow_special))
     texts = [training_text(lane.tokenizer, user) for lane in lanes]
     explanations = []
-    for found in differences(readings, only=offset):
-        seen = _sightings(found, readings[found.cut_by], texts[found.cut_by])
+    for found in differences(sides, only=offset):
+        seen = _sightings(found, sides[found.cut_by], texts[found.cut_by])
         quotations = [] if offset is None else _quotations(found, lanes, texts, seen)
         phrase = sentences.explain(found, lanes, seen)
         explanations.append(Explanation(found, phrase, seen.count if seen else None, quotations))
@@ -49,7 +49,7 @@ def explain(
 
 
 def _sightings(
-    found: Difference, cutter: Reading, text: TrainingText | None
+    found: Difference, cutter: LaneCuts, text: TrainingText | None
 ) -> sentences.Sightings | None:
     engine = cutter.lane.engine
     if found.reason != Reason.NOT_LEARNED or not text:

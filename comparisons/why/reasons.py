@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from .reading import LearnedMerge, Reading
+from .lane_cuts import LaneCuts, LearnedMerge
 
 
 class Reason(StrEnum):
@@ -32,14 +32,14 @@ class Difference:
     pair: tuple[bytes, bytes] | None = None  # the tokens on either side of the cut
 
 
-def differences(readings: tuple[Reading, Reading], only: int | None = None) -> list[Difference]:
-    offsets = readings[0].cuts ^ readings[1].cuts
-    return [_difference(readings, offset) for offset in sorted(offsets) if only in (None, offset)]
+def differences(sides: tuple[LaneCuts, LaneCuts], only: int | None = None) -> list[Difference]:
+    offsets = sides[0].cuts ^ sides[1].cuts
+    return [_difference(sides, offset) for offset in sorted(offsets) if only in (None, offset)]
 
 
-def _difference(readings: tuple[Reading, Reading], offset: int) -> Difference:
-    cut_by = 0 if offset in readings[0].cuts else 1
-    cutter, joiner = readings[cut_by], readings[1 - cut_by]
+def _difference(sides: tuple[LaneCuts, LaneCuts], offset: int) -> Difference:
+    cut_by = 0 if offset in sides[0].cuts else 1
+    cutter, joiner = sides[cut_by], sides[1 - cut_by]
     closer = joiner.closer(joiner.gaps[offset]) if offset in joiner.gaps else None
     found = Difference(offset, cut_by, Reason.NOT_LEARNED, cut_by)
     if closer and closer.rank < joiner.lane.merges:
@@ -47,7 +47,7 @@ def _difference(readings: tuple[Reading, Reading], offset: int) -> Difference:
     if not cutter.lane.engine.has_steps and offset in cutter.ends and offset in joiner.inside:
         return replace(found, reason=Reason.LIBRARY)
     for side in (cut_by, 1 - cut_by):
-        token = readings[side].found_whole.get(offset)
+        token = sides[side].found_whole.get(offset)
         if token and (side == cut_by or closer is None):
             return replace(found, reason=Reason.SPECIAL_TOKEN, caused_by=side, token=token)
     if offset not in joiner.inside:
@@ -59,7 +59,7 @@ def _difference(readings: tuple[Reading, Reading], offset: int) -> Difference:
     return _left_open(cutter, found)
 
 
-def _left_open(cutter: Reading, found: Difference) -> Difference:
+def _left_open(cutter: LaneCuts, found: Difference) -> Difference:
     gap = cutter.gaps[found.offset]
     left, right = (cutter.lane.spelling(token.id) for token in cutter.neighbours[found.offset])
     found = replace(found, pair=(left, right))
@@ -74,7 +74,7 @@ def _left_open(cutter: Reading, found: Difference) -> Difference:
     return found
 
 
-def _taken_first(cutter: Reading, gap: int, found: Difference) -> Difference | None:
+def _taken_first(cutter: LaneCuts, gap: int, found: Difference) -> Difference | None:
     """The cutter has the joining merge too, but an earlier one reached over an end of its pair."""
     wanted = found.joining_merge
     own = wanted and cutter.learned(wanted.left, wanted.right, cutter.lane.merges)

@@ -6,7 +6,7 @@ from bpe_common.plurals import counted
 from tokenizers_app.bpe import display_text
 
 from ..lanes import Lane
-from .reading import LearnedMerge
+from .lane_cuts import LearnedMerge
 from .reasons import Difference, Reason
 
 _SIGNS = str.maketrans({" ": "▁", "\n": "↵", "\t": "⇥", "\r": "␍"})

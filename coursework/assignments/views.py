@@ -9,7 +9,7 @@ from bpe_common.pages import refusals_shown
 from classrooms.classes.access import member_or_404, teacher_or_404
 from classrooms.models import Membership
 from classrooms.pages import class_page
-from lessons.reading.views import lesson_page
+from lessons.display.views import lesson_page
 
 from ..gradebook.marks import work_of
 from ..models import Assignment

@@ -76,7 +76,7 @@ def _tokens_in_hidden_text(challenge: Challenge, tokenizer: Tokenizer, merges: i
 
 
 @dataclass(frozen=True)
-class Standing:
+class LeaderboardRow:
     rank: int
     name: str | None  # None where it is hidden
     is_you: bool
@@ -88,7 +88,7 @@ class Standing:
 
 def leaderboard(
     challenge: Challenge, viewer: Membership, with_names: bool = False
-) -> list[Standing]:
+) -> list[LeaderboardRow]:
     """Each student's best entry. Only a teacher can ask for the names on an anonymous one."""
     shows_names = not challenge.is_anonymous or (with_names and viewer.is_teacher)
     best: dict[str, Entry] = {}
@@ -97,7 +97,7 @@ def leaderboard(
         best.setdefault(entry.student_id, entry)
     scores = [entry.tokens for entry in best.values()]
     return [
-        Standing(
+        LeaderboardRow(
             rank=scores.index(entry.tokens) + 1,
             name=entry.student.name if shows_names or entry.student == viewer else None,
             is_you=entry.student == viewer,

@@ -13,12 +13,12 @@ from classrooms.models import Classroom, Membership, Role, User
 from classrooms.names import loose_name_key, name_key
 from tokenizers_app.readers import ReadError
 
-from .reading import Listed, read_roster
+from .students import RosterEntry, read_roster
 
 
 @dataclass(frozen=True)
 class Step:
-    listed: Listed
+    listed: RosterEntry
     member: Membership | None  # who they already are in this class
     account: User | None  # theirs from another of the teacher's classes
 
@@ -60,7 +60,7 @@ def import_roster(data: bytes, *, by: Membership) -> list[Step]:
     return steps
 
 
-def _match(roster: Sequence[Listed], members: list[Membership]) -> list[Membership | None]:
+def _match(roster: Sequence[RosterEntry], members: list[Membership]) -> list[Membership | None]:
     """By id, or else by a name that no other student in the roster has, accents aside."""
     names = Counter(name_key(each.name) for each in roster)
     loose_names = Counter(loose_name_key(each.name) for each in roster)
@@ -69,7 +69,7 @@ def _match(roster: Sequence[Listed], members: list[Membership]) -> list[Membersh
     by_name = {name_key(each.name): each for each in members}
     by_loose_name = {loose_name_key(each.name): each for each in members}
 
-    def match(listed: Listed) -> Membership | None:
+    def match(listed: RosterEntry) -> Membership | None:
         known = by_id.get(("school", listed.student_id)) or by_id.get(("canvas", listed.canvas_id))
         key, loose_key = name_key(listed.name), loose_name_key(listed.name)
         namesake = by_name.get(key) if names[key] == 1 else None
@@ -89,7 +89,7 @@ def _accounts_elsewhere(teacher: Membership) -> dict[tuple[str, tuple[str, ...]]
     return {(each.student_id, name_key(each.name)): each.user for each in known}
 
 
-def _new_account(listed: Listed) -> User:
+def _new_account(listed: RosterEntry) -> User:
     user = User()
     save_student_account(user, listed.name)
     issue_slip(user)

@@ -6,8 +6,8 @@ from django.db.models import Q
 
 from classrooms.models import Classroom, Membership, Shareable, User
 from comparisons.models import ParallelText
+from lessons.display.sources import tokenizers_named
 from lessons.models import Lesson
-from lessons.reading.sources import tokenizers_named
 from tokenizers_app.models import Corpus, Tokenizer
 
 from ..models import ClassCorpus

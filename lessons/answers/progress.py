@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from classrooms.models import User
 
+from ..display.documents import document_of
 from ..models import Answer, Lesson, Progress
-from ..reading.documents import document_of
 
 
 def reach(lesson: Lesson, place: str, *, by: User) -> Progress:

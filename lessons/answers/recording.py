@@ -12,8 +12,8 @@ from tokenizers_app.bpe import TokenizerError
 
 from ..models import Answer, Lesson
 from ..questions.question import Marking, Posed
+from .open_lesson import OpenLesson, QuestionState
 from .progress import note_answer
-from .sittings import Sitting, Standing
 from .tickets import Ticket, read_ticket
 
 _CHANGED = "This question has changed since the page was opened. Load the page again."
@@ -22,22 +22,22 @@ _CHANGED = "This question has changed since the page was opened. Load the page a
 @dataclass(frozen=True)
 class Outcome:
     answer: Answer  # not saved, if it was practice
-    standing: Standing
+    state: QuestionState
     is_new: bool  # False when this attempt had been answered already
 
 
 def answer_question(lesson: Lesson, signed_ticket: str, response: Any, *, by: Visitor) -> Outcome:
     """A ticket stands for one attempt, so sending it twice records one answer."""
     ticket = read_ticket(signed_ticket)
-    sitting = _sitting(lesson, ticket, by)
+    opened = _open(lesson, ticket, by)
     try:
-        answer, is_new = _answer(sitting, ticket, response)
-        return Outcome(answer, sitting.standing(ticket.key, answer if is_new else None), is_new)
+        answer, is_new = _answer(opened, ticket, response)
+        return Outcome(answer, opened.state_of(ticket.key, answer if is_new else None), is_new)
     except TokenizerError as error:
         raise ValidationError(str(error)) from None
 
 
-def _sitting(lesson: Lesson, ticket: Ticket, user: Visitor) -> Sitting:
+def _open(lesson: Lesson, ticket: Ticket, user: Visitor) -> OpenLesson:
     is_current = ticket.version == lesson.published_id
     version = lesson.published if is_current else lesson.versions.filter(pk=ticket.version).first()
     if ticket.lesson != lesson.pk or not (version or lesson.is_editable_by(user)):
@@ -45,38 +45,38 @@ def _sitting(lesson: Lesson, ticket: Ticket, user: Visitor) -> Sitting:
     # A student cannot try a question out for free, and then answer it for marks.
     may_practise = not isinstance(user, User) or user.is_teacher or version is None
     if ticket.student is None and may_practise:
-        sitting = Sitting(lesson, version, user, visit=ticket.visit)
+        opened = OpenLesson(lesson, version, user, visit=ticket.visit)
     elif ticket.student is not None and ticket.student == user.pk:
-        sitting = replace(Sitting.of(lesson, user), version=version)
+        opened = replace(OpenLesson.of(lesson, user), version=version)
     else:
         raise PermissionDenied(
             "You have signed in or out since this page was opened. Load it again, signed in."
         )
-    if ticket.key not in sitting.document.questions:
+    if ticket.key not in opened.document.questions:
         raise ValidationError(_CHANGED)
-    return sitting
+    return opened
 
 
-def _answer(sitting: Sitting, ticket: Ticket, response: Any) -> tuple[Answer, bool]:
-    earlier = Answer.objects.filter(lesson=sitting.lesson, user=ticket.student, key=ticket.key)
+def _answer(opened: OpenLesson, ticket: Ticket, response: Any) -> tuple[Answer, bool]:
+    earlier = Answer.objects.filter(lesson=opened.lesson, user=ticket.student, key=ticket.key)
     last = earlier.order_by("attempt").last()
     made = last.attempt if last else 0
     if ticket.attempt <= made and (repeated := earlier.filter(attempt=ticket.attempt).first()):
         return repeated, False
-    posed, expected = sitting.ask(ticket.key, ticket.attempt)
-    if expected != ticket or (sitting.student and ticket.attempt != made + 1):
+    posed, expected = opened.ask(ticket.key, ticket.attempt)
+    if expected != ticket or (opened.student and ticket.attempt != made + 1):
         raise ValidationError(_CHANGED)
-    if sitting.terms.closed:
-        raise PermissionDenied(sitting.terms.closed)
-    if sitting.terms.attempts_left(last) == 0:
+    if opened.terms.closed:
+        raise PermissionDenied(opened.terms.closed)
+    if opened.terms.attempts_left(last) == 0:
         raise PermissionDenied("You have used all your attempts at this question.")
     answer = _marked(posed, ticket, response)
-    if sitting.student is None:
+    if opened.student is None:
         return answer, True
     try:
         with transaction.atomic():
             answer.save(force_insert=True)
-            note_answer(answer, sitting.document.questions)
+            note_answer(answer, opened.document.questions)
     except IntegrityError:
         if repeated := earlier.filter(attempt=ticket.attempt).first():
             return repeated, False

@@ -3,11 +3,11 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema_field
+from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import mixins, serializers, viewsets
 
+from ..answers.open_lesson import QuestionState
 from ..answers.recording import Outcome
-from ..answers.sittings import Standing
 from ..answers.terms import Terms, terms_for
 from ..models import Answer, Progress
 
@@ -46,7 +46,8 @@ class ShownQuestionSerializer(serializers.Serializer):
     letters = serializers.ListField(child=serializers.CharField(), help_text="To cut between.")
 
 
-class StandingSerializer(serializers.Serializer):
+@extend_schema_serializer(component_name="Standing")  # as released
+class QuestionStateSerializer(serializers.Serializer):
     key = serializers.CharField(source="ticket.key")
     kind = serializers.CharField(source="posed.block.call.element.name")
     ticket = serializers.CharField(source="ticket.signed")
@@ -55,8 +56,8 @@ class StandingSerializer(serializers.Serializer):
     last = serializers.SerializerMethodField()
 
     @extend_schema_field(AnswerSerializer(allow_null=True))
-    def get_last(self, standing: Standing) -> dict[str, Any] | None:
-        return _answer_json(standing.last, standing.terms) if standing.last else None
+    def get_last(self, state: QuestionState) -> dict[str, Any] | None:
+        return _answer_json(state.last, state.terms) if state.last else None
 
 
 class ResponseSerializer(serializers.Serializer):
@@ -69,12 +70,12 @@ class ResponseSerializer(serializers.Serializer):
 
 class OutcomeSerializer(serializers.Serializer):
     answer = serializers.SerializerMethodField()
-    next = StandingSerializer(source="standing")
-    html = serializers.CharField(source="standing.html", help_text="The question's card, redrawn.")
+    next = QuestionStateSerializer(source="state")
+    html = serializers.CharField(source="state.html", help_text="The question's card, redrawn.")
 
     @extend_schema_field(AnswerSerializer)
     def get_answer(self, outcome: Outcome) -> dict[str, Any]:
-        return _answer_json(outcome.answer, outcome.standing.terms)
+        return _answer_json(outcome.answer, outcome.state.terms)
 
 
 class ProgressSerializer(serializers.ModelSerializer):

@@ -19,14 +19,19 @@ from classrooms.api.shareable import ShareableViewSet
 from classrooms.permissions import signed_in_user
 from tokenizers_app.bpe import TokenizerError
 
+from ..answers.open_lesson import OpenLesson
 from ..answers.progress import reach
 from ..answers.recording import answer_question
-from ..answers.sittings import Sitting
 from ..authoring import operations
 from ..authoring.views import lesson_file, preview_context
+from ..display.views import find_lesson
 from ..models import Lesson
-from ..reading.views import find_lesson
-from .answers import OutcomeSerializer, ProgressSerializer, ResponseSerializer, StandingSerializer
+from .answers import (
+    OutcomeSerializer,
+    ProgressSerializer,
+    QuestionStateSerializer,
+    ResponseSerializer,
+)
 
 
 class QuestionEntrySerializer(serializers.Serializer):
@@ -82,7 +87,9 @@ class PlaceSerializer(serializers.Serializer):
     place = serializers.CharField(allow_blank=True, help_text="A heading's anchor.")
 
 
-_Standings = inline_serializer("LessonQuestions", {"results": StandingSerializer(many=True)})
+_QuestionStates = inline_serializer(
+    "LessonQuestions", {"results": QuestionStateSerializer(many=True)}
+)
 
 
 class LessonViewSet(ShareableViewSet):
@@ -137,15 +144,15 @@ class LessonViewSet(ShareableViewSet):
         operations.publish(lesson, by=request.user)
         return Response(LessonSerializer(lesson).data)
 
-    @extend_schema(responses=_Standings)
+    @extend_schema(responses=_QuestionStates)
     @action(detail=True)
     def questions(self, request: Request, pk: str) -> Response:
         """The caller's own questions, each with the ticket for its next attempt."""
-        sitting, standings = Sitting.of(self.get_object(), request.user), []
-        for key in sitting.document.questions:
+        opened, states = OpenLesson.of(self.get_object(), request.user), []
+        for key in opened.document.questions:
             with suppress(TokenizerError):  # its tokenizer is gone, as the page says
-                standings.append(sitting.standing(key))
-        return Response({"results": StandingSerializer(standings, many=True).data})
+                states.append(opened.state_of(key))
+        return Response({"results": QuestionStateSerializer(states, many=True).data})
 
     @extend_schema(
         request=ResponseSerializer, responses={201: OutcomeSerializer, 200: OutcomeSerializer}

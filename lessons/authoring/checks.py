@@ -4,26 +4,26 @@ from collections.abc import Iterator
 
 from classrooms.models import Visitor
 
-from ..answers.sittings import Sitting
+from ..answers.open_lesson import OpenLesson
+from ..display.documents import document_of
 from ..markup.mistakes import Mistake
 from ..models import Lesson
-from ..reading.documents import document_of
 
 
 def mistakes_in(source: str, author: Visitor) -> list[Mistake]:
     """The text is drawn once, as its author would see it, and whatever fails is a mistake."""
     if spelling := document_of(source).mistakes:
         return spelling
-    sitting = Sitting(Lesson(draft=source), None, author, for_teacher=True)
-    if lost := list(_lost_tokenizers(sitting)):
+    opened = OpenLesson(Lesson(draft=source), None, author, for_teacher=True)
+    if lost := list(_lost_tokenizers(opened)):
         return sorted(lost)
-    sitting.html()
-    return sorted(Mistake(*failure) for failure in sitting.scene.failures.items())
+    opened.html()
+    return sorted(Mistake(*failure) for failure in opened.scene.failures.items())
 
 
-def _lost_tokenizers(sitting: Sitting) -> Iterator[Mistake]:
-    for name, pointer in sitting.document.header.tokenizers.items():
-        if pointer.line and name not in sitting.scene.tokenizers and pointer.targets != ("gpt2",):
+def _lost_tokenizers(opened: OpenLesson) -> Iterator[Mistake]:
+    for name, pointer in opened.document.header.tokenizers.items():
+        if pointer.line and name not in opened.scene.tokenizers and pointer.targets != ("gpt2",):
             target = " or ".join(pointer.targets)
             message = f"There is no tokenizer “{target}” that you may see. Choose one for “{name}”."
             yield Mistake(pointer.line, message)

@@ -14,11 +14,11 @@ from bpe_common.ids import digest
 from classrooms.models import NAME_LENGTH, User, Visitor
 from classrooms.permissions import require_editable
 
+from ..display.documents import document_of
 from ..markup.blocks import Block
 from ..markup.document import LONGEST_SOURCE
 from ..markup.prose import Prose
 from ..models import Lesson, LessonVersion, QuestionEntry, SolutionHold
-from ..reading.documents import document_of
 from .checks import mistakes_in
 from .rewriting import with_title
 

@@ -18,10 +18,10 @@ from bpe_common.pages import refusals_shown
 from classrooms.deleting import delete_own
 from classrooms.permissions import require_editable, require_may_publish, signed_in_user
 
-from ..answers.sittings import Sitting
+from ..answers.open_lesson import OpenLesson
+from ..display.documents import document_of
+from ..display.views import body_context, find_lesson
 from ..models import Lesson
-from ..reading.documents import document_of
-from ..reading.views import body_context, find_lesson
 from . import operations
 from .checks import mistakes_in
 from .forms import EditForm, ImportForm, pointer_menus
@@ -100,7 +100,7 @@ def edit(request: HttpRequest, pk: str) -> HttpResponse:
         reference=reference(),
         is_unsaved=refusal is not None,
         rival=isinstance(refusal, operations.StaleDraft) and _stored(lesson),
-        unshared=unshared_parts(Sitting(lesson, lesson.published, request.user)),
+        unshared=unshared_parts(OpenLesson(lesson, lesson.published, request.user)),
     )
 
 
@@ -139,8 +139,8 @@ def _save(request: HttpRequest, lesson: Lesson, fields: dict[str, Any]) -> None:
 
 def preview_context(lesson: Lesson, request: HttpRequest) -> dict[str, Any]:
     """What `authoring/preview.html` needs."""
-    sitting = Sitting(lesson, None, request.user, for_teacher=True)
-    return {**body_context(sitting), "mistakes": mistakes_in(lesson.draft, request.user)}
+    opened = OpenLesson(lesson, None, request.user, for_teacher=True)
+    return {**body_context(opened), "mistakes": mistakes_in(lesson.draft, request.user)}
 
 
 @login_required

@@ -8,8 +8,8 @@ from comparisons.lanes import Lane
 from comparisons.measures.fairness.passages import built_in_passage
 from comparisons.measures.fairness.premiums import Premium, premiums
 
+from ..display.scene import Scene, UnavailableError
 from ..markup.elements import FIGURES, Role, one_of
-from ..reading.scene import Scene, UnavailableError
 
 Language = Annotated[str, one_of(tuple(built_in_passage().translations))]
 

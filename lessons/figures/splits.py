@@ -6,9 +6,9 @@ from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 from tokenizers_app.templatetags.tokens import token
 
+from ..display.chips import chips, pieces_of, run_of, tokens_of
+from ..display.scene import Scene
 from ..markup.elements import FIGURES, Role
-from ..reading.chips import chips, pieces_of, run_of, tokens_of
-from ..reading.scene import Scene
 
 
 @FIGURES.add(Role.FIGURE, 'tokens "▁thundercat" ids')

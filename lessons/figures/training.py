@@ -8,10 +8,10 @@ from django.utils.safestring import SafeString
 from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
+from ..display.chips import merge_of
+from ..display.corpus import corpus_counts
+from ..display.scene import Scene, UnavailableError, bpe_of
 from ..markup.elements import FIGURES, Role, between
-from ..reading.chips import merge_of
-from ..reading.corpus import tally_of
-from ..reading.scene import Scene, UnavailableError, bpe_of
 
 
 @FIGURES.add(Role.FIGURE, "name")
@@ -75,19 +75,19 @@ def corpus_characters_per_token(scene: Scene, *, using: Lane) -> str:
 @FIGURES.add(Role.FIGURE, 'occurs "▁the"', "reads-corpus")
 def occurs(scene: Scene, text: str, *, using: Lane) -> str:
     """How often the text is a whole chunk of the training text: “12 times”."""
-    tally = tally_of(using, scene.user)
-    return counted(tally.chunks[text.encode()], "time") + tally.caveat
+    counts = corpus_counts(using, scene.user)
+    return counted(counts.chunks[text.encode()], "time") + counts.caveat
 
 
 @FIGURES.add(Role.FIGURE, 'used "▁the"', "reads-corpus")
 def used(scene: Scene, text: str, *, using: Lane) -> str:
     """How often the text is one token when the training text is encoded."""
-    tally, piece = tally_of(using, scene.user), text.encode()
-    return counted(tally.uses(using.merges, piece)[piece], "time") + tally.caveat
+    counts, piece = corpus_counts(using, scene.user), text.encode()
+    return counted(counts.uses(using.merges, piece)[piece], "time") + counts.caveat
 
 
 @FIGURES.add(Role.FIGURE, "possible-merges", "reads-corpus")
 def possible_merges(scene: Scene, *, using: Lane) -> str:
     """How many merges its training text gives until no pair appears twice."""
-    tally = tally_of(using, scene.user)
-    return counted(tally.possible_merges, "merge") + tally.caveat
+    counts = corpus_counts(using, scene.user)
+    return counted(counts.possible_merges, "merge") + counts.caveat

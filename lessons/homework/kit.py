@@ -9,7 +9,7 @@ from classrooms.models import Visitor
 from comparisons.lanes import Lane
 from tokenizers_app.bpe import SPLIT_PATTERNS
 
-from ..reading.corpus import text_of
+from ..display.corpus import text_of
 
 MOST_MERGES = 300
 _LONGEST_TEXT = 10_000  # so that a first attempt in plain Python finishes in seconds

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from bpe_common.downloads import attachment
 from comparisons.lanes import LaneChoice, open_lanes
 
-from ..reading.scene import UnavailableError
+from ..display.scene import UnavailableError
 from ..toy.words import Rule
 from .kit import MOST_MERGES, homework_text, starter_kit
 

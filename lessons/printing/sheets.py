@@ -7,7 +7,7 @@ from random import Random
 
 from tokenizers_app.bpe import TokenizerError
 
-from ..answers.sittings import Sitting
+from ..answers.open_lesson import OpenLesson
 from ..markup.blocks import Block
 from ..questions.merging import toy_corpus
 from ..questions.question import Asking, Posed, pose
@@ -34,27 +34,27 @@ class PaperSheet:
     merges: list[tuple[Round, Round]]  # before and after
 
 
-def worksheets(sitting: Sitting, names: Sequence[str], seed: int) -> list[Sheet]:
+def worksheets(opened: OpenLesson, names: Sequence[str], seed: int) -> list[Sheet]:
     """The same names and seed give the same sheets, so a key can be printed again later."""
     blocks = [
         block
-        for block in sitting.document.questions.values()
+        for block in opened.document.questions.values()
         if not block.call.values["guess"] and "on-screen" not in block.call.element.traits
     ]
     given: set[str] = set()
     sheets = []
     for number, name in enumerate(names, 1):
-        dice = Random(f"{sitting.lesson.pk} {seed} {number}")
-        posed = [_fresh(sitting, block, dice, given) for block in blocks]
+        dice = Random(f"{opened.lesson.pk} {seed} {number}")
+        posed = [_fresh(opened, block, dice, given) for block in blocks]
         sheets.append(Sheet(number, name, [one for one in posed if one]))
     return sheets
 
 
-def _fresh(sitting: Sitting, block: Block, dice: Random, given: set[str]) -> Posed | None:
+def _fresh(opened: OpenLesson, block: Block, dice: Random, given: set[str]) -> Posed | None:
     """One that no earlier sheet has, if a few throws find it. None if it cannot be asked here."""
     try:
         for _ in range(_TRIES if "generated" in block.call.element.traits else 1):
-            posed = pose(Asking(sitting.scene, block, dice, on_paper=True))
+            posed = pose(Asking(opened.scene, block, dice, on_paper=True))
             if posed.text not in given:
                 break
     except TokenizerError:
@@ -63,11 +63,11 @@ def _fresh(sitting: Sitting, block: Block, dice: Random, given: set[str]) -> Pos
     return posed
 
 
-def paper_sheets(sitting: Sitting, names: Sequence[str], seed: int) -> list[PaperSheet]:
-    lane, user = sitting.scene.lane("main"), sitting.user
+def paper_sheets(opened: OpenLesson, names: Sequence[str], seed: int) -> list[PaperSheet]:
+    lane, user = opened.scene.lane("main"), opened.user
     sheets = []
     for number, name in enumerate(names, 1):
-        dice = Random(f"{sitting.lesson.pk} {seed} {number}")
+        dice = Random(f"{opened.lesson.pk} {seed} {number}")
         states: list[Round] = []
         while len(states) <= PAPER_MERGES:
             words = toy_corpus(dice, user, lane, size=4, most_times=3)

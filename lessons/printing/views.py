@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 
 from bpe_common.forms import render_form
 
-from ..answers.sittings import Sitting
+from ..answers.open_lesson import OpenLesson
 from ..authoring.operations import require_teacher
-from ..reading.scene import UnavailableError
-from ..reading.views import find_lesson
+from ..display.scene import UnavailableError
+from ..display.views import find_lesson
 from .sheets import paper_sheets, worksheets
 
 MOST_SHEETS = 60
@@ -42,7 +42,7 @@ def _sheets_page(
     request: HttpRequest,
     pk: str,
     template: str,
-    make: Callable[[Sitting, list[str], int], Sequence[Any]],
+    make: Callable[[OpenLesson, list[str], int], Sequence[Any]],
 ) -> HttpResponse:
     lesson = find_lesson(pk, request.user)
     require_teacher(request.user)
@@ -53,7 +53,7 @@ def _sheets_page(
         asked = form.cleaned_data
         names = asked["names"] or [""] * asked["copies"]
         try:
-            sheets = make(Sitting(lesson, lesson.published, request.user), names, asked["seed"])
+            sheets = make(OpenLesson(lesson, lesson.published, request.user), names, asked["seed"])
         except UnavailableError as error:
             form.add_error(None, str(error))
     return render_form(

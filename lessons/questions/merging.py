@@ -10,9 +10,9 @@ from classrooms.models import Visitor
 from comparisons.lanes import Lane
 from tokenizers_app.bpe.reference import Pair
 
+from ..display.chips import pair_chips
+from ..display.scene import UnavailableError, plain
 from ..markup.elements import BLOCKS, Role
-from ..reading.chips import pair_chips
-from ..reading.scene import UnavailableError, plain
 from ..toy.rounds import Round, rounds
 from ..toy.words import chunks_of
 from .question import Asking, Marking, Question, paragraph

@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
 
+from ..display.scene import Place, plain
 from ..markup.blocks import Block
-from ..reading.scene import Place, plain
 from .words import shuffled_words
 
 

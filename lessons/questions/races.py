@@ -11,9 +11,9 @@ from django.utils.safestring import SafeString
 from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
+from ..display.chips import first_merges_of, stream, tokens_of
+from ..display.scene import UnavailableError, at_most, two_or_more
 from ..markup.elements import BLOCKS, Role
-from ..reading.chips import first_merges_of, stream, tokens_of
-from ..reading.scene import UnavailableError, at_most, two_or_more
 from .question import Asking, Marking, Question, paragraph
 from .replays import replayed
 from .responses import read_choice, read_text

@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 from comparisons.lanes import Lane
 from tokenizers_app.bpe import Trace
 
-from ..reading.chips import merge_of
+from ..display.chips import merge_of
 
 _MOST_STEPS = 20
 

@@ -10,9 +10,9 @@ from django.utils.html import escape, format_html
 from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
+from ..display.chips import pieces_of, stream, tokens_of
+from ..display.scene import UnavailableError, at_most, bpe_of
 from ..markup.elements import BLOCKS, Role
-from ..reading.chips import pieces_of, stream, tokens_of
-from ..reading.scene import UnavailableError, at_most, bpe_of
 from .question import Asking, Marking, Question, paragraph
 from .replays import deciding_ranks, fitting_ranks, merge_list, replayed
 from .responses import gaps_between, number_text, read_choice, read_cuts, read_number

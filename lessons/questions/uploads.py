@@ -9,11 +9,11 @@ from django.urls import reverse
 from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
+from ..display.chips import pair_chips
 from ..homework.kit import MOST_MERGES, homework_text
 from ..homework.lists import LONGEST_LIST, read_merge_list
 from ..homework.marking import Verdict, judge
 from ..markup.elements import BLOCKS, Role, between
-from ..reading.chips import pair_chips
 from ..toy.words import Rule
 from .question import Asking, Marking, Question
 from .responses import read_text

@@ -7,9 +7,9 @@ from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
 
+from ..display.scene import Scene, UnavailableError, plain
 from ..markup.blocks import Option
 from ..markup.elements import BLOCKS, Role
-from ..reading.scene import Scene, UnavailableError, plain
 from .question import Asking, Marking, Question
 from .responses import as_number, number_text, read_choice, read_number, read_text
 

@@ -5,9 +5,9 @@ from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
 
+from ..display.chips import tokens_of
+from ..display.scene import Place
 from ..markup.elements import BLOCKS, Role
-from ..reading.chips import tokens_of
-from ..reading.scene import Place
 from .tools import drawn
 
 

@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
 
-from ..reading.chips import stream, tokens_of
-from ..reading.scene import Scene
+from ..display.chips import stream, tokens_of
+from ..display.scene import Scene
 from .tools import Control, drawn, tool
 
 _MOST_LETTERS = 24

@@ -12,9 +12,9 @@ from comparisons.traces import comparison_state
 from tokenizers_app.bpe.reference import Ties
 from tokenizers_app.models import Corpus
 
+from ..display.corpus import text_of
+from ..display.scene import Place, Playground, UnavailableError, at_most, bpe_of, two_or_more
 from ..markup.elements import BLOCKS, Role, between
-from ..reading.corpus import text_of
-from ..reading.scene import Place, Playground, UnavailableError, at_most, bpe_of, two_or_more
 from ..toy.words import FIRST_WORDS, Rule, checked_words
 
 _ALL = 10**9

@@ -6,10 +6,10 @@ from django.utils.safestring import SafeString
 from comparisons.lanes import Lane
 from tokenizers_app.bpe import Rules, prepare_text, split_text
 
+from ..display.chips import merge_of, pieces_of
+from ..display.corpus import CorpusCounts, corpus_counts
+from ..display.scene import Place, UnavailableError, at_most
 from ..markup.elements import BLOCKS, Role
-from ..reading.chips import merge_of, pieces_of
-from ..reading.corpus import Tally, tally_of
-from ..reading.scene import Place, UnavailableError, at_most
 from .tools import drawn
 
 _SENTENCE = regex.compile(r"\p{L}[^\n.!?。\"“”]{8,60}[.!?。]")
@@ -19,35 +19,35 @@ _SAMPLE_BYTES = 40
 @BLOCKS.add(Role.WIDGET, "method", "reads-corpus")
 def method(place: Place, text: str = "", *, using: Lane) -> SafeString:
     """Split, bytes, count, merge, repeat: steps to tap, shown on a sentence of the corpus."""
-    tally = tally_of(using, place.scene.user)
+    counts = corpus_counts(using, place.scene.user)
     if not using.merges:
         raise UnavailableError(f"“{using.tokenizer.name}” has learned no merges.")
-    rules = tally.engine.rules or Rules()
-    first = b"".join(tally.engine.merges[0])
-    text = text or _sample(tally, first)
+    rules = counts.engine.rules or Rules()
+    first = b"".join(counts.engine.merges[0])
+    text = text or _sample(counts, first)
     chunks = [chunk.encode() for chunk in split_text(prepare_text(text, rules), rules.split)]
     stops = sorted({min(stop, using.merges) for stop in (2, 10, 50, 200, using.merges)})
-    merged = [tally.engine.encode_chunks([chunk], 1) for chunk in chunks]
+    merged = [counts.engine.encode_chunks([chunk], 1) for chunk in chunks]
     return drawn(
         "method",
         id=place.scene.new_id(),
         steps=("Split", "Bytes", "Count", "Merge", "Repeat"),
         text=text,
-        tally=tally,
+        counts=counts,
         rule=rules.split,
         chunks=chunks,
         bytes=[[(bytes([byte]), byte) for byte in chunk] for chunk in chunks],
-        pairs=tally.byte_pairs[:6],
+        pairs=counts.byte_pairs[:6],
         merge=merge_of(using, 0),
-        new=tally.engine.steps[0],
+        new=counts.engine.steps[0],
         merged=[[(using.spelling(one), one) for one in ids] for ids in merged],
         stops=[(stop, pieces_of(at_most(using, stop), text)) for stop in stops],
     )
 
 
-def _sample(tally: Tally, first_merge: bytes) -> str:
+def _sample(counts: CorpusCounts, first_merge: bytes) -> str:
     """A short sentence in which the first merge has the most to do."""
-    start = next((text[:20_000] for text in tally.text.documents if text.strip()), "")
+    start = next((text[:20_000] for text in counts.text.documents if text.strip()), "")
     sentences = [one for one in _SENTENCE.findall(start) if len(one.encode()) <= _SAMPLE_BYTES]
     whole = [one for one in sentences if not one[0].islower()] or sentences
     return max(whole, key=lambda one: one.encode().count(first_merge), default=start.strip()[:24])

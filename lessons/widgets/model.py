@@ -8,9 +8,9 @@ from django.utils.safestring import SafeString
 from comparisons.lanes import Lane
 from tokenizers_app.bpe import split_special
 
+from ..display.chips import tokens_of
+from ..display.scene import Scene
 from ..markup.elements import between
-from ..reading.chips import tokens_of
-from ..reading.scene import Scene
 from .tools import Control, drawn, tool
 
 _MOST_ROWS, _COLUMNS = 12, 3

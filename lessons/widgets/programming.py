@@ -8,11 +8,11 @@ from django.utils.safestring import SafeString
 
 from tokenizers_app.bpe import reference
 
+from ..display.scene import Place
 from ..markup.elements import BLOCKS, Role
 from ..markup.mistakes import WritingError
 from ..markup.prose import highlighted
 from ..models import SolutionHold
-from ..reading.scene import Place
 from .tools import drawn
 
 _FUNCTIONS = {

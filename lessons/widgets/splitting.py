@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString
 from comparisons.lanes import Lane
 from tokenizers_app.bpe import SPLIT_PATTERNS, BaseTokenizer, UnknownIdError, split_text, train
 
-from ..reading.chips import pieces_of, stream, tokens_of
-from ..reading.scene import Scene, two_or_more
+from ..display.chips import pieces_of, stream, tokens_of
+from ..display.scene import Scene, two_or_more
 from .tools import Control, drawn, tool
 
 _MOST_LINES = 12

@@ -9,9 +9,9 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from ..display.scene import Place, Scene
 from ..markup.calls import Call
 from ..markup.elements import BLOCKS, LONGEST_TEXT, Catalogue, Role
-from ..reading.scene import Place, Scene
 
 Draw = Callable[..., SafeString]
 

@@ -7,10 +7,10 @@ from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
 
+from ..display.chips import first_merges_of
+from ..display.corpus import corpus_counts
+from ..display.scene import Place
 from ..markup.elements import BLOCKS, Role, between
-from ..reading.chips import first_merges_of
-from ..reading.corpus import tally_of
-from ..reading.scene import Place
 from .tools import drawn
 
 Rows = Annotated[int, between(1, 50)]
@@ -25,14 +25,14 @@ def first_merges(place: Place, *, using: list[Lane], rows: Rows = 6) -> SafeStri
 @BLOCKS.add(Role.WIDGET, "rare-tokens rows=8", "reads-corpus")
 def rare_tokens(place: Place, *, using: Lane, rows: Rows = 8) -> SafeString:
     """Tokens that the finished tokenizer never uses on its own corpus, and what took them in."""
-    tally = tally_of(using, place.scene.user)
-    steps, spell = tally.engine.steps, using.spelling
-    unused = [step for step in steps if not tally.final_uses[spell(step.id)]]
+    counts = corpus_counts(using, place.scene.user)
+    steps, spell = counts.engine.steps, using.spelling
+    unused = [step for step in steps if not counts.final_uses[spell(step.id)]]
     heirs = {part: step.id for step in reversed(steps) for part in (step.left, step.right)}
     longest = sorted(unused, key=lambda step: -len(spell(step.id)))[:rows]
     found = [
         (spell(step.id), step.occurrences, step.id in heirs and spell(heirs[step.id]))
         for step in longest
     ]
-    context = {"unused": len(unused), "merges": len(steps), "caveat": tally.caveat}
+    context = {"unused": len(unused), "merges": len(steps), "caveat": counts.caveat}
     return drawn("rare_tokens", rows=found, name=using.tokenizer.name, **context)

@@ -12,8 +12,8 @@ from classrooms.pages import delete_and_go
 from classrooms.permissions import require_editable, require_may_publish, signed_in_user
 
 from ..models import ParallelText
+from .parallel_files import read_parallel
 from .passages import add_parallel_text, require_may_add
-from .reading import read_parallel
 
 
 class NewParallelTextForm(forms.Form):

@@ -17,7 +17,7 @@ class LearnedMerge:
     count: int | None
 
 
-class Reading:
+class LaneCuts:
     """A *gap* is the place between two leaves, numbered as the leaf that follows it."""
 
     def __init__(self, lane: Lane, text: str, allow_special: bool) -> None:

@@ -13,19 +13,19 @@ from django.utils.safestring import SafeString
 
 from classrooms.models import User, Visitor
 
+from ..display.documents import document_of
+from ..display.scene import Scene
+from ..display.sources import resolve
 from ..markup.blocks import Block
 from ..markup.document import Document
 from ..models import Answer, Lesson, LessonVersion
 from ..questions.question import Asking, Posed, pose
-from ..reading.documents import document_of
-from ..reading.scene import Scene
-from ..reading.sources import resolve
 from .terms import Terms, terms_for
 from .tickets import Ticket
 
 
 @dataclass(frozen=True)
-class Standing:
+class QuestionState:
     """A question as it stands for one reader: the last attempt, and the next."""
 
     posed: Posed
@@ -70,7 +70,7 @@ class Standing:
 
 
 @dataclass
-class Sitting:
+class OpenLesson:
     lesson: Lesson
     version: LessonVersion | None  # None is the draft
     user: Visitor
@@ -121,19 +121,19 @@ class Sitting:
         version = self.version.pk if self.version else ""
         return posed, Ticket(self.lesson.pk, version, key, attempt, student, visit, fingerprint)
 
-    def standing(self, key: str, last: Answer | None = None) -> Standing:
+    def state_of(self, key: str, last: Answer | None = None) -> QuestionState:
         last = last or self.last_answers.get(key)
         posed, ticket = self.ask(key, last.attempt + 1 if last else 1)
-        return Standing(
+        return QuestionState(
             posed, ticket, last if last and self.terms.counts(last) else None, self.terms
         )
 
     def _question_html(self, block: Block) -> SafeString:
         key = block.call.values["key"]
-        standing = self.standing(key)
-        if standing.last is None and standing.is_open:
+        state = self.state_of(key)
+        if state.last is None and state.is_open:
             self.scene.unanswered.add(key)
-        return standing.html()
+        return state.html()
 
 
 def _secret(purpose: str, *values: object) -> str:

@@ -19,7 +19,7 @@ from .scene import UnavailableError, bpe_of
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class CorpusCounts:
     engine: BaseTokenizer
     text: TrainingText
     counts: ChunkCounts
@@ -75,10 +75,10 @@ def text_of(lane: Lane, user: Visitor) -> TrainingText:
     )
 
 
-def tally_of(lane: Lane, user: Visitor) -> Tally:
-    return _tally(text_of(lane, user), bpe_of(lane))
+def corpus_counts(lane: Lane, user: Visitor) -> CorpusCounts:
+    return _count(text_of(lane, user), bpe_of(lane))
 
 
 @cached(TTLCache(6, ttl=600), key=lambda text, _: text, condition=threading.Condition())
-def _tally(text: TrainingText, engine: BaseTokenizer) -> Tally:
-    return Tally(engine, text, count_chunks(text.documents, engine.rules or Rules()))
+def _count(text: TrainingText, engine: BaseTokenizer) -> CorpusCounts:
+    return CorpusCounts(engine, text, count_chunks(text.documents, engine.rules or Rules()))

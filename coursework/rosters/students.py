@@ -26,7 +26,7 @@ _NO_NAMES = (
 
 
 @dataclass(frozen=True)
-class Listed:
+class RosterEntry:
     name: str
     student_id: str = ""
     canvas_id: str = ""
@@ -43,7 +43,7 @@ class _Table:
         return sum(at is not None for at in vars(self.columns).values())
 
 
-def read_roster(data: bytes) -> list[Listed]:
+def read_roster(data: bytes) -> list[RosterEntry]:
     tables = tables_in(data)
     headed = [table for rows in tables if (table := _headed(rows))]
     if data.startswith(b"PK") and len(headed) > 1:
@@ -75,7 +75,7 @@ def _bare_list(tables: list[list[Row]]) -> _Table:
     return _Table([[", ".join(line)] for line in lines], -1, Columns(0, None, None, None, None))
 
 
-def _students(table: _Table) -> Iterator[tuple[int, Listed]]:
+def _students(table: _Table) -> Iterator[tuple[int, RosterEntry]]:
     columns, header = table.columns, table.rows[table.top] if table.top >= 0 else [""]
     for line, row in enumerate(table.rows[table.top + 1 :], table.top + 2):
         if len(header) == 1:
@@ -91,10 +91,10 @@ def _students(table: _Table) -> Iterator[tuple[int, Listed]]:
         if not name and any(ids):
             raise ReadError(f"Row {line} has the id {max(ids)[:40]} but no name. Add the name.")
         if name:
-            yield line, _checked(Listed(name, *ids), line, row[len(header) :])
+            yield line, _checked(RosterEntry(name, *ids), line, row[len(header) :])
 
 
-def _checked(student: Listed, line: int, beyond_the_header: Row) -> Listed:
+def _checked(student: RosterEntry, line: int, beyond_the_header: Row) -> RosterEntry:
     if any(text.strip() for text in beyond_the_header):
         raise ReadError(
             f"Row {line} has more cells than the header. Put quotes around a name with a comma."
@@ -111,9 +111,9 @@ def _checked(student: Listed, line: int, beyond_the_header: Row) -> Listed:
     return student
 
 
-def _without_repeats(students: Iterator[tuple[int, Listed]]) -> list[Listed]:
+def _without_repeats(students: Iterator[tuple[int, RosterEntry]]) -> list[RosterEntry]:
     """Exports often list a student once for each section or guardian."""
-    seen: dict[object, tuple[int, Listed]] = {}
+    seen: dict[object, tuple[int, RosterEntry]] = {}
     for line, student in students:
         has_id = student.student_id or student.canvas_id
         key = (

@@ -11,7 +11,7 @@ from bpe_common.pages import page_of
 from classrooms.lookup import visible_or_404
 from classrooms.models import User, Visitor
 
-from ..answers.sittings import Sitting
+from ..answers.open_lesson import OpenLesson
 from ..answers.terms import Terms
 from ..authoring.unshared import unshared_parts
 from ..models import Answer, Lesson, Progress, SolutionHold
@@ -34,7 +34,7 @@ def lessons(request: HttpRequest) -> HttpResponse:
         "others": _with_progress(list(page), request.user),
         "page": page,
     }
-    return render(request, "lessons/reading/list.html", context)
+    return render(request, "lessons/display/list.html", context)
 
 
 def _with_progress(lessons: list[Lesson], user: Visitor) -> list[dict[str, Any]]:
@@ -71,26 +71,26 @@ def lesson_page(
 ) -> HttpResponse:
     """`as_student` shows a teacher what a student sees on those `terms`, and records nothing."""
     if as_student:
-        sitting = Sitting(lesson, lesson.published, request.user, terms or Terms())
+        opened = OpenLesson(lesson, lesson.published, request.user, terms or Terms())
     else:
-        sitting = Sitting.of(lesson, request.user)
+        opened = OpenLesson.of(lesson, request.user)
     context = {
-        **body_context(sitting),
-        "terms": sitting.terms,
+        **body_context(opened),
+        "terms": opened.terms,
         "as_student": as_student,
         **_neighbours(lesson, request.user),
-        **(_for_teachers(sitting) if sitting.for_teacher else {}),
+        **(_for_teachers(opened) if opened.for_teacher else {}),
     }
-    return render(request, "lessons/reading/lesson.html", context)
+    return render(request, "lessons/display/lesson.html", context)
 
 
-def body_context(sitting: Sitting) -> dict[str, Any]:
-    """What `reading/body.html` needs."""
-    ids = {name: tokenizer.pk for name, tokenizer in sitting.scene.tokenizers.items()}
+def body_context(opened: OpenLesson) -> dict[str, Any]:
+    """What `display/body.html` needs."""
+    ids = {name: tokenizer.pk for name, tokenizer in opened.scene.tokenizers.items()}
     return {
-        "lesson": sitting.lesson,
-        "sitting": sitting,
-        "body": sitting.html(),
+        "lesson": opened.lesson,
+        "opened": opened,
+        "body": opened.html(),
         "tokenizer_ids": json.dumps(ids),
     }
 
@@ -105,14 +105,14 @@ def _neighbours(lesson: Lesson, user: Visitor) -> dict[str, Lesson | None]:
     }
 
 
-def _for_teachers(sitting: Sitting) -> dict[str, Any]:
-    lesson = sitting.lesson
-    may_edit = lesson.is_editable_by(sitting.user)
+def _for_teachers(opened: OpenLesson) -> dict[str, Any]:
+    lesson = opened.lesson
+    may_edit = lesson.is_editable_by(opened.user)
     holders = list(SolutionHold.objects.select_related("teacher"))
     return {
         "may_edit": may_edit,
-        "unshared": may_edit and unshared_parts(sitting),
-        "has_solution": any(b.call.element.name == "solution" for b in sitting.document.blocks),
-        "holds": any(hold.pk == sitting.user.pk for hold in holders),
-        "other_holders": [hold.teacher for hold in holders if hold.pk != sitting.user.pk],
+        "unshared": may_edit and unshared_parts(opened),
+        "has_solution": any(b.call.element.name == "solution" for b in opened.document.blocks),
+        "holds": any(hold.pk == opened.user.pk for hold in holders),
+        "other_holders": [hold.teacher for hold in holders if hold.pk != opened.user.pk],
     }
