@@ -23,3 +23,10 @@ class SiteMadeAdmin(BulkyAdmin):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+
+class ReadOnlyAdmin(SiteMadeAdmin):
+    """A ModelAdmin for rows that record what happened, and so are never edited."""
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,6 +1,6 @@
 """Links: to a higher app's pages, and for other people's devices."""
 
-from enum import StrEnum
+from typing import Literal
 from urllib.parse import urlsplit
 
 import segno
@@ -14,33 +14,17 @@ from django.utils.html import format_html
 register = template.Library()  # a built-in: templates need no {% load %}
 
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
-
-
-class Above(StrEnum):
-    """The routes that an app links to although a higher app serves them."""
-
-    API_DOCS = "api-docs"
-    CLASSES = "classes"
-    CLASS = "class"
-    CLASS_CHALLENGES = "class-challenges"
-    CLASS_COPY = "class-copy"
-    CLASS_CORPUS = "class-corpus"
-    CLASS_LIVE = "class-live"
-    CLASS_ROSTER = "class-roster"
-    CLASS_SHARE = "class-share"
-    COMPARE = "compare"
-    CORPORA = "corpora"
-    FAIRNESS = "fairness"
-    GRADEBOOK = "gradebook"
-    LESSONS = "lessons"
-    REPORT_CARD = "report-card"
-    STUDENT = "student"
+# The routes that an app links to although a higher app serves them.
+_Classes = Literal["classes", "class", "class-copy", "class-roster", "class-share", "student"]
+_ClassTabs = Literal["class-challenges", "class-corpus", "class-live", "gradebook"]
+_Others = Literal["api-docs", "compare", "corpora", "fairness", "lessons", "report-card"]
+RouteAbove = Literal[_Classes, _ClassTabs, _Others]
 
 
 @register.simple_tag
-def url_above(route: Above, *arguments: str) -> str:
+def url_above(route: RouteAbove, *arguments: str) -> str:
     """The seam for links to a higher app. In a template: `{% url_above "class" pk %}`."""
-    return reverse(Above(route).value, args=arguments)
+    return reverse(route, args=arguments)
 
 
 @register.simple_tag(takes_context=True)

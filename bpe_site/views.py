@@ -31,4 +31,4 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 def to_coursework_admin(request: HttpRequest) -> HttpResponse:
     """Redirects the admin addresses that coursework's models had under `lessons`."""
     address = request.get_full_path().replace("/admin/lessons/", "/admin/coursework/", 1)
-    return redirect(address, permanent=True, preserve_request=True)
+    return redirect(address, permanent=True, preserve_request=request.method != "GET")

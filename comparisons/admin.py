@@ -1,11 +1,9 @@
 from django.contrib import admin
-from django.http import HttpRequest
 from django.utils.text import Truncator
 
-from bpe_common.admin import SiteMadeAdmin
+from bpe_common.admin import ReadOnlyAdmin, SiteMadeAdmin
 
-from .measures.models import Experiment, Measurement, ParallelText
-from .models import SavedComparison
+from .models import Experiment, Measurement, ParallelText, SavedComparison
 
 
 @admin.register(SavedComparison)
@@ -36,16 +34,13 @@ class ParallelTextAdmin(SiteMadeAdmin):
 
 
 @admin.register(Measurement)
-class MeasurementAdmin(SiteMadeAdmin):
+class MeasurementAdmin(ReadOnlyAdmin):
     also_deletes = "(it is measured again when next shown)"
     list_display = ["tokenizer", "corpus", "last_percent", "state", "created_at", "error"]
     list_filter = ["state", "queue"]
     list_select_related = ["tokenizer", "corpus"]
     search_fields = ["tokenizer__name", "corpus__name"]
     fields = ["tokenizer", "corpus", "last_percent", "owner", "state", "worker", "error", "tally"]
-
-    def has_change_permission(self, request: HttpRequest, obj: Measurement | None = None) -> bool:
-        return False
 
 
 @admin.register(Experiment)

@@ -1,20 +1,110 @@
-from typing import Self
-
 from django.db import models
 from django.urls import reverse
 
 from bpe_common.ids import IdField
-from classrooms.models import User, Visitor
+from classrooms.models import NAME_LENGTH, OwnedQuerySet, Shareable, ShareableQuerySet, User
+from tokenizers_app.models import Corpus, Job, Tokenizer, TrainingRun
 
 from .lanes import LaneChoice
-from .measures.models import Experiment, Measurement, ParallelText
 
-__all__ = ["Experiment", "Measurement", "ParallelText", "SavedComparison"]
+LANGUAGE_LENGTH = 60
 
 
-class SavedComparisonQuerySet(models.QuerySet["SavedComparison"]):
-    def editable_by(self, user: Visitor) -> Self:
-        return self.filter(owner=user) if user.is_authenticated else self.none()
+class ParallelText(Shareable):
+    """The same passage in several languages. Its translations never change."""
+
+    source = models.CharField(max_length=300, blank=True, help_text="Who wrote and translated it.")
+    notes = models.JSONField(default=list, editable=False, help_text="What reading it left out.")
+
+    objects = ShareableQuerySet["ParallelText"].as_manager()
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('fairness')}?parallel_text={self.pk}"
+
+
+class Translation(models.Model):
+    parallel_text = models.ForeignKey(ParallelText, models.CASCADE, related_name="translations")
+    language = models.CharField(max_length=LANGUAGE_LENGTH)
+    data = models.BinaryField()  # UTF-8: PostgreSQL's text refuses NUL
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.language
+
+    @property
+    def text(self) -> str:
+        return bytes(self.data).decode()
+
+
+class Measurement(Job):
+    """One cell of a report card. Whoever may see both the tokenizer and the corpus may see it."""
+
+    tokenizer = models.ForeignKey(Tokenizer, models.CASCADE, related_name="+")
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    last_percent = models.PositiveSmallIntegerField(help_text="Of the corpus; 100 is all of it.")
+    documents_digest = models.CharField(max_length=64, help_text="Tells when the corpus changed.")
+    tally = models.JSONField(null=True, blank=True)
+    trained_share = models.FloatField(default=0, help_text="Of the text, that it was trained on.")
+    is_sample = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tokenizer", "corpus", "last_percent"], name="measured_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.tokenizer} on {self.corpus}"
+
+
+class Experiment(models.Model):
+    """A family of runs that differ in one thing."""
+
+    class Vary(models.TextChoices):
+        CORPUS = "corpus", "Corpus"
+        SIZE = "size", "Corpus size"
+        SPLIT = "split", "Split rule"
+        LOWERCASE = "lowercase", "Lowercasing"
+        MIX = "mix", "Mix of two corpora"
+
+    id = IdField()
+    name = models.CharField(max_length=NAME_LENGTH)
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+")
+    vary = models.CharField(max_length=10, choices=Vary)
+    corpus_ids = models.JSONField(help_text="The members are tested on these corpora.")
+    held_out = models.PositiveSmallIntegerField(help_text="Percent of each corpus.")
+    request_key = models.CharField(max_length=64, blank=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = OwnedQuerySet["Experiment"].as_manager()
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("experiment", args=[self.pk])
+
+
+class ExperimentRun(models.Model):
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="members")
+    run = models.OneToOneField(TrainingRun, models.CASCADE, related_name="+")
+    label = models.CharField(max_length=NAME_LENGTH)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.label
 
 
 class SavedComparison(models.Model):
@@ -27,7 +117,7 @@ class SavedComparison(models.Model):
     allow_special = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = SavedComparisonQuerySet.as_manager()
+    objects = OwnedQuerySet["SavedComparison"].as_manager()
 
     class Meta:
         ordering = ["-created_at", "id"]

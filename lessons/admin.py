@@ -1,16 +1,9 @@
 from django.contrib import admin
 from django.http import HttpRequest
 
-from bpe_common.admin import SiteMadeAdmin
+from bpe_common.admin import ReadOnlyAdmin, SiteMadeAdmin
 
 from .models import Answer, Lesson, LessonVersion, Progress, SolutionHold
-
-
-class RecordAdmin(SiteMadeAdmin):
-    """For rows that say what happened, and so are never edited."""
-
-    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
 
 
 @admin.register(Lesson)
@@ -25,7 +18,7 @@ class LessonAdmin(SiteMadeAdmin):
 
 
 @admin.register(LessonVersion)
-class LessonVersionAdmin(RecordAdmin):
+class LessonVersionAdmin(ReadOnlyAdmin):
     list_display = ["lesson", "number", "created_at"]
     list_select_related = ["lesson"]
     search_fields = ["lesson__name"]
@@ -35,7 +28,7 @@ class LessonVersionAdmin(RecordAdmin):
 
 
 @admin.register(Answer)
-class AnswerAdmin(RecordAdmin):
+class AnswerAdmin(ReadOnlyAdmin):
     list_display = ["user", "lesson", "key", "attempt", "response_text", "score", "created_at"]
     list_select_related = ["user", "lesson"]
     search_fields = ["user__username", "lesson__name", "key"]
@@ -44,12 +37,12 @@ class AnswerAdmin(RecordAdmin):
 
 
 @admin.register(Progress)
-class ProgressAdmin(RecordAdmin):
+class ProgressAdmin(ReadOnlyAdmin):
     list_display = ["user", "lesson", "place", "updated_at", "finished_at"]
     list_select_related = ["user", "lesson"]
     search_fields = ["user__username", "lesson__name"]
 
 
 @admin.register(SolutionHold)
-class SolutionHoldAdmin(RecordAdmin):
+class SolutionHoldAdmin(ReadOnlyAdmin):
     list_select_related = ["teacher"]

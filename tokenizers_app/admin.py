@@ -1,5 +1,149 @@
-"""Each subject registers its own admin pages."""
+from collections.abc import Callable
+from typing import Any
 
-from .corpora import admin as corpora  # noqa: F401
-from .runs import admin as runs  # noqa: F401
-from .tokenizers import admin as tokenizers  # noqa: F401
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from bpe_common.admin import ReadOnlyAdmin, SiteMadeAdmin
+
+from .models import Corpus, CorpusFile, Reading, Tokenizer, TrainingRun
+from .runs.operations import cancel_run, retry_run
+from .tokenizers.forms import TokenizerForm
+
+_FIRST_MERGES = 20
+
+
+@admin.register(Corpus)
+class CorpusAdmin(SiteMadeAdmin):
+    also_deletes = "and its text (tokenizers trained on it stay)"
+    list_display = [
+        "name",
+        "owner",
+        "state",
+        "characters",
+        "refused_files",
+        "is_public",
+        "created_at",
+    ]
+    list_filter = ["state", "is_public"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "owner__username", "=id"]
+    raw_id_fields = ["owner"]
+    readonly_fields = ["state", "error", "characters", "bytes", "refused_files", "created_at"]
+    view_on_site = False
+
+    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
+        for corpus in queryset:
+            corpus.delete()
+
+
+class RecordAdmin(ReadOnlyAdmin):
+    """To look at only: a corpus's size and state follow from these rows."""
+
+    list_select_related = ["corpus"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(CorpusFile)
+class CorpusFileAdmin(RecordAdmin):
+    list_display = ["name", "corpus", "outcome", "format", "encoding", "reason"]
+    list_filter = ["outcome", "format", "encoding_guessed"]
+    search_fields = ["name", "corpus__name", "=corpus__id"]
+
+
+@admin.register(Reading)
+class ReadingAdmin(RecordAdmin):
+    list_display = ["corpus", "state", "progress", "worker", "created_at", "duration", "error"]
+    list_filter = ["state", "queue"]
+    search_fields = ["corpus__name", "owner__username", "=corpus__id"]
+    ordering = ["-created_at"]
+    exclude = ["lease"]
+
+
+@admin.register(TrainingRun)
+class RunAdmin(ReadOnlyAdmin):
+    actions = ["cancel", "retry"]
+    list_display = [
+        "name",
+        "owner",
+        "state",
+        "merges_done",
+        "created_at",
+        "took",
+        "worker",
+        "error",
+    ]
+    list_filter = ["state", "split", "queue", "created_at"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "owner__username", "corpus__name", "worker", "error", "=id"]
+    view_on_site = False
+    fieldsets = [
+        (None, {"fields": ["name", "owner", "corpus", "characters", "tokenizer"]}),
+        ("Outcome", {"fields": ["state", "merges_done", "stop_reason", "error"]}),
+        ("Timings", {"fields": ["created_at", "started_at", "finished_at", "took"]}),
+        ("Worker", {"fields": ["queue", "worker", "attempts"]}),
+        (
+            "Settings",
+            {
+                "fields": [
+                    "merges",
+                    "split",
+                    "min_count",
+                    "lowercase",
+                    "normalize",
+                    "special_tokens",
+                ]
+            },
+        ),
+        ("Text", {"fields": ["held_out", "max_characters", "mix_with", "mix_percent"]}),
+    ]
+
+    def took(self, run: TrainingRun) -> str:
+        return "-" if run.duration is None else f"{run.duration.total_seconds():,.2f} s"
+
+    @admin.action(description="Cancel selected runs")
+    def cancel(self, request: HttpRequest, runs: QuerySet[TrainingRun]) -> None:
+        self._apply(cancel_run, "Cancelled", request, runs)
+
+    @admin.action(description="Retry selected runs")
+    def retry(self, request: HttpRequest, runs: QuerySet[TrainingRun]) -> None:
+        self._apply(retry_run, "Queued", request, runs)
+
+    def _apply(
+        self,
+        operation: Callable[[TrainingRun], None],
+        verb: str,
+        request: HttpRequest,
+        runs: QuerySet[TrainingRun],
+    ) -> None:
+        done = 0
+        for run in runs:
+            try:
+                operation(run)
+                done += 1
+            except ValidationError as error:
+                self.message_user(request, f"{run}: {' '.join(error.messages)}", messages.WARNING)
+        self.message_user(request, f"{verb} {done} of {len(runs)}.")
+
+
+@admin.register(Tokenizer)
+class TokenizerAdmin(SiteMadeAdmin):
+    also_deletes = "and its merges"
+    form = TokenizerForm
+    list_display = ["name", "owner", "kind", "merge_count", "is_public", "created_at"]
+    list_filter = ["kind", "is_public"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "owner__username", "=id"]
+    raw_id_fields = ["owner"]
+    readonly_fields = ["kind", "origin", "corpus", "vocab_size", "merge_count", "first_merges"]
+    fields = ["name", "owner", "is_public", "confirm", *readonly_fields]
+    view_on_site = False
+
+    def first_merges(self, tokenizer: Tokenizer) -> str:
+        merges = tokenizer.merges.order_by("rank")[:_FIRST_MERGES]
+        return render_to_string("tokenizers_app/tokenizers/admin_merges.html", {"merges": merges})

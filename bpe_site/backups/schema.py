@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -10,8 +11,8 @@ from django.db.models import Field, Model
 Migration = tuple[str, str]
 
 
-class BackupError(Exception):
-    """The message says what is wrong and what to do."""
+class BackupError(CommandError):
+    """A backup cannot be written or restored. The message says why, and what to do."""
 
 
 def applied_migrations() -> list[Migration]:

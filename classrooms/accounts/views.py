@@ -1,10 +1,11 @@
 """Creating an account from a link, and the account page."""
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from bpe_common.forms import errors_on, posted, render_form
-from bpe_common.links import Above, public_url, url_above
+from bpe_common.links import public_url, url_above
 
 from ..api_tokens import create_api_token
 from ..invitations import (
@@ -24,10 +25,38 @@ from ..invitations import (
     invite_teacher,
     open_invitations,
 )
-from ..models import Membership
+from ..models import ApiToken, Invitation, Membership, User
 from ..permissions import require_admin, signed_in_user
 from .browsers import remember_browser
-from .forms import ApiTokenForm, InvitationForm, NewAccountForm, SignInForm
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        "invalid_login": (
+            "That username and password do not match. Students: your teacher can look up your "
+            "username and give you a new password."
+        ),
+    }
+
+
+class NewAccountForm(UserCreationForm):
+    class Meta:
+        model = User
+        fields = ["username"]
+        help_texts = {"username": "Letters, digits and @ . + - _ only."}
+
+
+class ApiTokenForm(forms.ModelForm):
+    class Meta:
+        model = ApiToken
+        fields = ["name"]
+        labels = {"name": "What is the token for?"}
+
+
+class InvitationForm(forms.ModelForm):
+    class Meta:
+        model = Invitation
+        fields = ["note"]
 
 
 class SignInView(auth_views.LoginView):
@@ -36,7 +65,7 @@ class SignInView(auth_views.LoginView):
 
     def get_default_redirect_url(self) -> str:
         is_in_a_class = Membership.objects.of(self.request.user).exists()
-        return url_above(Above.CLASSES) if is_in_a_class else super().get_default_redirect_url()
+        return url_above("classes") if is_in_a_class else super().get_default_redirect_url()
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         return remember_browser(self.request, super().form_valid(form), form.get_user())
@@ -66,7 +95,7 @@ def welcome(request: HttpRequest, key: str) -> HttpResponse:
             accept_invitation(invitation, user)
             login(request, user)
             messages.success(request, f"Welcome, {user.username}. Start by adding a corpus.")
-            return remember_browser(request, redirect(url_above(Above.CORPORA)), user)
+            return remember_browser(request, redirect(url_above("corpora")), user)
     return render_form(request, "classrooms/welcome.html", form, invitation=invitation)
 
 

@@ -12,11 +12,7 @@ from .in_class import PATCH_BUT_NO_PUT
 
 
 class ShareableViewSet(
-    mixins.ListModelMixin,
-    mixins.RetrieveModelMixin,
-    mixins.UpdateModelMixin,
-    mixins.DestroyModelMixin,
-    viewsets.GenericViewSet,
+    mixins.UpdateModelMixin, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet
 ):
     permission_classes = [permissions.IsAuthenticatedOrReadOnly]
     http_method_names = PATCH_BUT_NO_PUT

@@ -2,9 +2,8 @@ from django.urls import path
 from rest_framework.routers import SimpleRouter
 
 from ..classes.api import ClassViewSet, MemberViewSet, SlipViewSet
-from .accounts import AccountView, ApiTokenViewSet
+from .accounts import AccountView, ApiTokenViewSet, InvitationViewSet
 from .in_class import IN_CLASS
-from .invitations import InvitationViewSet
 
 router = SimpleRouter()
 router.register("api-tokens", ApiTokenViewSet, basename="api-token")

@@ -50,13 +50,7 @@ class JoinedSerializer(ClassSerializer):
         fields = [*ClassSerializer.Meta.fields, "username", "token"]
 
 
-class ClassViewSet(
-    mixins.ListModelMixin,
-    mixins.CreateModelMixin,
-    mixins.RetrieveModelMixin,
-    mixins.UpdateModelMixin,
-    viewsets.GenericViewSet,
-):
+class ClassViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet):
     """The classes that the caller teaches or is in. Set `is_archived` to archive one."""
 
     queryset = Classroom.objects.none()
@@ -127,11 +121,7 @@ class SlipSerializer(MemberSerializer):
 
 
 class MemberViewSet(
-    mixins.ListModelMixin,
-    mixins.RetrieveModelMixin,
-    mixins.UpdateModelMixin,
-    mixins.DestroyModelMixin,
-    InClassViewSet,
+    mixins.UpdateModelMixin, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet, InClassViewSet
 ):
     """A class's people, for its teachers. Deleting a student removes them but keeps their work."""
 

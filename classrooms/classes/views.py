@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from bpe_common.forms import errors_on, posted, render_form
-from bpe_common.links import Above, is_local, public_url, qr_code, url_above
+from bpe_common.links import is_local, public_url, qr_code, url_above
 from bpe_common.pages import refusals_shown
 
 from ..accounts.browsers import remember_browser
@@ -132,7 +132,7 @@ def remove(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
         operations.remove_member(member)
         messages.success(request, f"{member.name} is no longer in the class.")
         if is_leaving:
-            return redirect(url_above(Above.CLASSES))
+            return redirect(url_above("classes"))
     return redirect("class-people", pk)
 
 

@@ -1,5 +1,5 @@
 from .classes import PERSON_NAME_LENGTH, STUDENT_ID_LENGTH, Classroom, Membership, between
-from .sharing import NAME_LENGTH, Shareable, ShareableQuerySet
+from .sharing import NAME_LENGTH, OwnedQuerySet, Shareable, ShareableQuerySet
 from .users import ApiToken, Guess, Invitation, Role, User, Visitor
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Guess",
     "Invitation",
     "Membership",
+    "OwnedQuerySet",
     "Role",
     "Shareable",
     "ShareableQuerySet",

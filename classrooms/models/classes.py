@@ -11,7 +11,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from bpe_common.ids import IdField
-from bpe_common.links import Above, url_above
+from bpe_common.links import url_above
 
 from ..codes import new_code
 from .users import User, Visitor
@@ -86,7 +86,7 @@ class Classroom(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return url_above(Above.CLASS, self.pk)
+        return url_above("class", self.pk)
 
     @property
     def is_archived(self) -> bool:

@@ -15,7 +15,17 @@ NAME_LENGTH = 200
 _Row = TypeVar("_Row", bound=models.Model)
 
 
-class ShareableQuerySet(models.QuerySet[_Row]):
+class OwnedQuerySet(models.QuerySet[_Row]):
+    """Rows that only their `owner` may see and change."""
+
+    def editable_by(self, user: Visitor) -> Self:
+        return self.filter(owner=user) if user.is_authenticated else self.none()
+
+    def visible_to(self, user: Visitor) -> Self:
+        return self.editable_by(user)
+
+
+class ShareableQuerySet(OwnedQuerySet[_Row]):
     """Admins get no wider view here: they manage other people's things in the admin site."""
 
     def visible_to(self, user: Visitor) -> Self:
@@ -24,9 +34,6 @@ class ShareableQuerySet(models.QuerySet[_Row]):
         classes = Membership.objects.of(user).values("classroom")
         shared = self.model._base_manager.filter(classes__in=classes).values("pk")
         return self.filter(Q(is_public=True) | Q(owner=user) | Q(pk__in=shared))
-
-    def editable_by(self, user: Visitor) -> Self:
-        return self.filter(owner=user) if user.is_authenticated else self.none()
 
 
 class Shareable(models.Model):

@@ -32,12 +32,7 @@ class SavedComparisonSerializer(serializers.ModelSerializer):
         fields = ["id", "url", "text", "tokenizers", "allow_special", "created_at"]
 
 
-class SavedComparisonViewSet(
-    mixins.RetrieveModelMixin,
-    mixins.ListModelMixin,
-    mixins.DestroyModelMixin,
-    viewsets.GenericViewSet,
-):
+class SavedComparisonViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     """Short links. You list and delete your own; anyone who has an id may read that one."""
 
     serializer_class = SavedComparisonSerializer

@@ -7,8 +7,7 @@ from django.urls import reverse
 
 from bpe_common.ids import IdField
 from classrooms.models import Classroom, Membership, between
-from lessons.models.answers import KEY_LENGTH
-from lessons.models.lessons import Lesson, QuestionEntry
+from lessons.models import KEY_LENGTH, Lesson, QuestionEntry
 
 
 def validate_due(moment: date) -> None:

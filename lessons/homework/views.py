@@ -8,7 +8,7 @@ from bpe_common.downloads import attachment
 from comparisons.lanes import LaneChoice, open_lanes
 
 from ..display.scene import UnavailableError
-from ..toy.words import Rule
+from ..toy import Rule
 from .kit import MOST_MERGES, homework_text, starter_kit
 
 

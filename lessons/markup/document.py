@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..models.answers import KEY_LENGTH
+from ..models import KEY_LENGTH
 from .blocks import Block, BodyReader, Node, walk
 from .calls import Call
 from .elements import Role

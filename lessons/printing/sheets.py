@@ -7,12 +7,12 @@ from random import Random
 
 from tokenizers_app.bpe import TokenizerError
 
+from .. import toy as rounds
 from ..answers.open_lesson import OpenLesson
 from ..markup.blocks import Block
 from ..questions.merging import toy_corpus
 from ..questions.question import Asking, Posed, pose
-from ..toy.rounds import Round, rounds
-from ..toy.words import chunks_of, written
+from ..toy import Round, chunks_of, written
 
 PAPER_MERGES = 5
 _TRIES = 8

@@ -26,7 +26,7 @@ def check_limits(merges: int, min_count: int) -> None:
 def learn(
     counts: ChunkCounts, merges: int, min_count: int = 2, progress: Progress | None = None
 ) -> Training:
-    from .kernels.rows import from_rows
+    from .kernels.chunks import from_rows
     from .kernels.trainer import Trainer
 
     check_limits(merges, min_count)

@@ -43,8 +43,7 @@ class Replayer:
 
     def joins(self, chunks: Sequence[bytes], start: int = 0) -> list[Join]:
         """Every token formed on the way, parts first, placed by byte from `start` on."""
-        from .kernels.chunks import pack
-        from .kernels.rows import from_rows
+        from .kernels.chunks import from_rows, pack
 
         rows = self._table.joins(pack(chunks))
         if start:

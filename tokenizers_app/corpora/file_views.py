@@ -1,19 +1,22 @@
 """The pages for a corpus's files: adding, reading, reading another way and removing."""
 
+import codecs
+from dataclasses import dataclass
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from bpe_common.forms import posted, render_form
+from bpe_common.forms import errors_on, posted, render_form
 from classrooms.lookup import visible_or_404
 from classrooms.permissions import require_editable, signed_in_user
 
 from ..models import Corpus, CorpusFile, Outcome
-from .choices import column_choices, encoding_choices
+from ..readers import ENCODINGS
+from ..readers.results import printable
 from .documents import duplicates
 from .forms import AddForm, ReadAgainForm
 from .operations import add_to_corpus, forget_originals, read_again, remove_from_corpus
@@ -21,6 +24,40 @@ from .text import read_text
 
 _PAGE_CHARACTERS = 20_000
 _PREVIEW_CHARACTERS = 600
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    label: str
+    preview: str
+
+
+def encoding_choices(file: CorpusFile) -> list[Choice]:
+    """The present one first, then every other under which the sample is valid."""
+    sample = bytes(file.sample)
+    names = [name for name in ENCODINGS if name == file.encoding or _could_be(sample, name)]
+    names.sort(key=lambda name: name != file.encoding)
+    return [Choice(name, ENCODINGS[name], _shown(sample, name)) for name in names if sample]
+
+
+def _could_be(sample: bytes, encoding: str) -> bool:
+    # Nearly any bytes are valid UTF-16, so it is offered only where ASCII words are not seen.
+    if encoding.startswith("utf-16") and b"\0" not in sample and sample.count(b" ") > 5:
+        return False
+    return "\ufffd" not in _decoded(sample, encoding)
+
+
+def _decoded(sample: bytes, encoding: str) -> str:
+    return codecs.getincrementaldecoder(encoding)("replace").decode(sample)
+
+
+def _shown(sample: bytes, encoding: str) -> str:
+    return printable(" ".join(_decoded(sample, encoding).lstrip("\ufeff").split()))
+
+
+def column_choices(file: CorpusFile) -> list[Choice]:
+    return [Choice(name, name, preview) for name, preview in file.columns]
 
 
 def editable_corpus(request: HttpRequest, pk: str) -> Corpus:
@@ -35,11 +72,9 @@ def add_files(request: HttpRequest, pk: str) -> HttpResponse:
     form = AddForm(posted(request), request.FILES or None)
     if form.is_valid():
         new = form.cleaned_data
-        try:
+        with errors_on(form):
             add_to_corpus(corpus, text=new["text"], files=new["file"], by=signed_in_user(request))
             return redirect(corpus)
-        except ValidationError as error:
-            form.add_error(None, error)
     return render_form(request, "tokenizers_app/corpora/new.html", form, corpus=corpus)
 
 
@@ -75,11 +110,9 @@ def reading_options(request: HttpRequest, pk: str, file_id: str) -> HttpResponse
     if form.is_valid():
         changes = dict(form.cleaned_data)
         files = [file, *(alike if changes.pop("for_all") else [])]
-        try:
+        with errors_on(form):
             read_again(corpus, files, by=signed_in_user(request), **changes)
             return redirect(corpus)
-        except ValidationError as error:
-            form.add_error(None, error)
     text = read_text(file.document, 0, _PREVIEW_CHARACTERS) if file.document else [""]
     return render_form(
         request,

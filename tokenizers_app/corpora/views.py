@@ -1,11 +1,10 @@
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from bpe_common.downloads import attachment
-from bpe_common.forms import posted, render_form
+from bpe_common.forms import errors_on, posted, render_form
 from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
 from classrooms.pages import delete_and_go
@@ -34,10 +33,8 @@ def new_corpus(request: HttpRequest) -> HttpResponse:
     form = NewCorpusForm(posted(request), request.FILES or None)
     if form.is_valid():
         new, user = form.cleaned_data, signed_in_user(request)
-        try:
+        with errors_on(form):
             return redirect(add_corpus(new["name"], text=new["text"], files=new["file"], by=user))
-        except ValidationError as error:
-            form.add_error(None, error)
     return render_form(request, "tokenizers_app/corpora/new.html", form)
 
 

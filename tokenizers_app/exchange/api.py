@@ -3,7 +3,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.parsers import MultiPartParser
-from rest_framework.permissions import AllowAny, IsAuthenticated
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -56,7 +56,6 @@ class OffersSerializer(serializers.Serializer):
 
 
 class ImportView(APIView):
-    permission_classes = [IsAuthenticated]
     parser_classes = [MultiPartParser]
 
     @extend_schema(request=ImportSerializer, responses={201: TokenizerSerializer})
@@ -71,8 +70,6 @@ class ImportView(APIView):
 
 
 class FetchView(APIView):
-    permission_classes = [IsAuthenticated]
-
     @extend_schema(request=FetchSerializer, responses={201: TokenizerSerializer})
     def post(self, request: Request) -> Response:
         """Download a published tokenizer. Teachers only."""

@@ -1,20 +1,13 @@
-from typing import Self
-
 from django.db import models
 from django.urls import reverse
 
 from bpe_common.plurals import counted
-from classrooms.models import NAME_LENGTH, Visitor
+from classrooms.models import NAME_LENGTH, OwnedQuerySet
 
 from ..bpe import Rules, StopReason
 from .corpora import Corpus, Document
 from .jobs import Job, JobState
 from .tokenizers import Tokenizer
-
-
-class RunQuerySet(models.QuerySet["TrainingRun"]):
-    def visible_to(self, user: Visitor) -> Self:
-        return self.filter(owner=user) if user.is_authenticated else self.none()
 
 
 class TrainingRun(Job):
@@ -50,7 +43,7 @@ class TrainingRun(Job):
         Tokenizer, models.SET_NULL, null=True, blank=True, related_name="run"
     )
 
-    objects = RunQuerySet.as_manager()
+    objects = OwnedQuerySet["TrainingRun"].as_manager()
 
     class Meta:
         ordering = ["-created_at", "id"]

@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, status, viewsets
+from rest_framework import serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -78,7 +78,7 @@ class NewRunSerializer(RunSettingsSerializer):
     )
 
 
-class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet):
+class RunViewSet(viewsets.ReadOnlyModelViewSet):
     """The caller's training runs."""
 
     queryset = TrainingRun.objects.none()

@@ -1,16 +1,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from bpe_common.forms import posted, render_form
-from bpe_common.pages import named_like, page_of
+from bpe_common.forms import errors_on, posted, render_form
+from bpe_common.pages import named_like, page_of, refusals_shown
 from classrooms.lookup import visible_or_404
 from classrooms.permissions import require_may_train, signed_in_user
 
@@ -34,12 +32,9 @@ def new_run(request: HttpRequest) -> HttpResponse:
     form = NewRunForm(posted(request), user=user, initial={"corpus": request.GET.get("corpus")})
     if form.is_valid():
         options = {key: form.cleaned_data[key] for key in ("name", "request_key", "mix_with")}
-        try:
-            return redirect(
-                start_run(form.cleaned_data["corpus"], form.settings(), by=user, **options)
-            )
-        except ValidationError as error:
-            form.add_error(None, error)
+        with errors_on(form):
+            run = start_run(form.cleaned_data["corpus"], form.settings(), by=user, **options)
+            return redirect(run)
     return render_form(request, "tokenizers_app/runs/new.html", form)
 
 
@@ -80,8 +75,6 @@ def retry(request: HttpRequest, pk: str) -> HttpResponse:
 
 def _apply(operation: Callable[[TrainingRun], None], request: HttpRequest, pk: str) -> HttpResponse:
     run = visible_or_404(TrainingRun, pk, request.user)
-    try:
+    with refusals_shown(request):
         operation(run)
-    except ValidationError as error:
-        messages.warning(request, " ".join(error.messages))
     return redirect(run)

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from bpe_common.forms import posted, render_form
-from bpe_common.links import Above, url_above
+from bpe_common.links import url_above
 from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
 from classrooms.models import Visitor
@@ -92,4 +92,4 @@ def compare_address(tokenizer: Tokenizer, user: Visitor) -> str:
     """The compare page, with `tokenizer` beside the starters that differ most."""
     rivals = Tokenizer.objects.visible_to(user).filter(starter__in=_RIVALS).exclude(pk=tokenizer.pk)
     ids = [tokenizer.pk, *rivals.values_list("pk", flat=True)]
-    return f"{url_above(Above.COMPARE)}?{urlencode({'t': ids}, doseq=True)}"
+    return f"{url_above('compare')}?{urlencode({'t': ids}, doseq=True)}"

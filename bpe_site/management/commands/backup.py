@@ -7,7 +7,6 @@ from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
 from bpe_site.backups.saving import back_up
-from bpe_site.backups.schema import BackupError
 
 
 class Command(BaseCommand):
@@ -25,8 +24,6 @@ class Command(BaseCommand):
             raise CommandError(f"{file} is the site's own database. Choose another name.")
         try:
             rows = back_up(file)
-        except BackupError as error:
-            raise CommandError(error) from error
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
         self.stdout.write(f"Saved {rows:,} rows to {file}")

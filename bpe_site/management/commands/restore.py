@@ -7,7 +7,6 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from bpe_site.backups.restoring import has_accounts, restore
-from bpe_site.backups.schema import BackupError
 
 
 class Command(BaseCommand):
@@ -27,8 +26,6 @@ class Command(BaseCommand):
             )
         try:
             rows = restore(file)
-        except BackupError as error:
-            raise CommandError(error) from error
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
         self.stdout.write(f"Restored {rows:,} rows from {file}")

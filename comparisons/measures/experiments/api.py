@@ -13,7 +13,7 @@ from tokenizers_app.runs.held_out import stored_curve
 from tokenizers_app.tokenizers.serializers import encoding_json
 
 from ...api.lanes import ComparingView
-from ..models import Experiment
+from ...models import Experiment
 from ..report_card.cells import lacks_worker
 from .families import corpora_of, delete_experiment, outcomes, start_experiment
 from .serializers import (
@@ -29,12 +29,7 @@ from .serializers import (
 from .trials import trial_curve, try_out
 
 
-class ExperimentViewSet(
-    mixins.ListModelMixin,
-    mixins.RetrieveModelMixin,
-    mixins.DestroyModelMixin,
-    viewsets.GenericViewSet,
-):
+class ExperimentViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     """The caller's families of runs."""
 
     queryset = Experiment.objects.none()

@@ -11,7 +11,7 @@ from tokenizers_app.runs.held_out import CurvePoint
 from tokenizers_app.runs.settings import RunSettings
 
 from ...lanes import MAX_LANES
-from ..models import Experiment
+from ...models import Experiment
 from ..report_card.cells import Cell
 
 Vary = Experiment.Vary

@@ -12,7 +12,7 @@ from tokenizers_app.models import Corpus, JobState, Tokenizer, TrainingRun
 from tokenizers_app.runs.held_out import stored_curve
 from tokenizers_app.runs.operations import start_run
 
-from ..models import Experiment, ExperimentRun
+from ...models import Experiment, ExperimentRun
 from ..report_card.cells import Cell, cells
 from .design import Design, Outcome, Vary
 

@@ -11,7 +11,7 @@ from tokenizers_app.runs.settings import MAX_HELD_OUT, RunSettings
 from tokenizers_app.tokenizers.serializers import TokenSerializer
 
 from ...lanes import MAX_LANES
-from ..models import Experiment
+from ...models import Experiment
 from ..report_card.api import MeasurementSerializer, NamedSerializer, ids_field
 from .design import Design, Value
 

@@ -8,7 +8,7 @@ from bpe_common.ids import new_id
 from bpe_common.pages import page_of
 from classrooms.lookup import visible_or_404
 
-from ..models import Experiment
+from ...models import Experiment
 from .families import delete_experiment
 
 

@@ -15,7 +15,7 @@ from classrooms.permissions import signed_in_user
 
 from ...api.lanes import ComparingView, LaneSerializer, lanes_field
 from ...lanes import open_lanes
-from ..models import ParallelText
+from ...models import ParallelText
 from .parallel_files import read_parallel
 from .passages import BUILT_IN, add_parallel_text, open_passage, require_may_add
 from .premiums import premiums, reference_language

@@ -6,7 +6,7 @@ from itertools import accumulate, zip_longest
 
 from tokenizers_app.readers import ReadError
 
-from ..models import LANGUAGE_LENGTH
+from ...models import LANGUAGE_LENGTH
 from .languages import is_language, language_name
 
 MAX_LANGUAGES = 60

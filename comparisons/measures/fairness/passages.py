@@ -12,7 +12,7 @@ from django.db import transaction
 from classrooms.lookup import visible_or_404
 from classrooms.models import User, Visitor
 
-from ..models import ParallelText, Translation
+from ...models import ParallelText, Translation
 from .layouts import Parallel
 
 BUILT_IN = "built-in"

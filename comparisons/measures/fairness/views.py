@@ -1,17 +1,16 @@
 from django import forms
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from bpe_common.forms import ExactTextField, ManyFilesField, posted, render_form
+from bpe_common.forms import ExactTextField, ManyFilesField, errors_on, posted, render_form
 from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH
 from classrooms.pages import delete_and_go
 from classrooms.permissions import require_editable, require_may_publish, signed_in_user
 
-from ..models import ParallelText
+from ...models import ParallelText
 from .parallel_files import read_parallel
 from .passages import add_parallel_text, require_may_add
 
@@ -43,12 +42,10 @@ def new_parallel_text(request: HttpRequest) -> HttpResponse:
     form = NewParallelTextForm(posted(request), request.FILES or None)
     if form.is_valid():
         new = form.cleaned_data
-        try:
+        with errors_on(form):
             parallel = read_parallel(new["text"], new["file"])
             added = add_parallel_text(new["name"], parallel, by=user, source=new["source"])
             return redirect("parallel-text", added.pk)
-        except ValidationError as error:
-            form.add_error(None, error)
     return render_form(request, "comparisons/measures/new_parallel_text.html", form)
 
 

@@ -14,7 +14,7 @@ from tokenizers_app.jobs.announce import announce, queue_for
 from tokenizers_app.jobs.heartbeat import any_worker_is_alive
 from tokenizers_app.models import Corpus, CorpusState, JobState, Queue, Tokenizer
 
-from ..models import Measurement
+from ...models import Measurement
 from .measuring import MEASURED_CHARACTERS
 from .tally import Tally
 

@@ -15,7 +15,7 @@ from tokenizers_app.jobs.states import JobError
 from tokenizers_app.models import RunDocument, Tokenizer
 from tokenizers_app.runs.selection import Span, Spans, hold_out, length, spans_of
 
-from ..models import Measurement
+from ...models import Measurement
 from .tally import tally
 
 # A longer text is measured on evenly spaced samples, so that no cell takes long.

@@ -1,10 +1,14 @@
 """A function for each export format. It refuses a tokenizer whose ids the file would not give."""
 
+import csv
 import io
+import re
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from bpe_common.csv_files import csv_file
 
 from ..base import BaseTokenizer
 from ..cutting import RuleCutter
@@ -15,8 +19,11 @@ from ..tokenizer import Tokenizer
 from .dialects import ONIGURUMA_PATTERNS
 from .huggingface import spelled_names, write_tokenizer_json
 from .ranks import check_ranks, write_ranks
-from .spreadsheet import write_csv
 from .vocab_merges import check_vocab_merges, write_vocab_merges
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+# A spreadsheet would read these as numbers, dates or truth values, or drop their apostrophe.
+_NOT_TEXT = re.compile(r"\s*('|[.,($]?\d|(true|false)\s*$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -142,3 +149,25 @@ def _vocab_merges_notes(tokenizer: Tokenizer, cutter: RuleCutter) -> list[Note]:
 def _sequence(module: str, steps: list[str]) -> str:
     listed = ", ".join(f"{module}.{step}" for step in steps)
     return f"{module}.Sequence([{listed}])" if len(steps) > 1 else listed
+
+
+def write_csv(tokenizer: BaseTokenizer) -> bytes:
+    """A row for each merge, in order; for a tokenizer without merges of ours, for each token."""
+
+    def text(token_id: int) -> str:
+        shown = _CONTROL.sub(lambda c: f"<0x{ord(c[0]):02X}>", tokenizer.token_text(token_id))
+        return f"'{shown}" if _NOT_TEXT.match(shown) else shown
+
+    def token(token_id: int) -> list[str]:
+        return [text(token_id), f"0x{tokenizer.token_bytes(token_id).hex()}"]
+
+    if tokenizer.has_steps:
+        header = ["rank", "id", "left", "right", "count", "left_text", "right_text", "text", "hex"]
+        rows = (
+            [rank, id_, left, right, count, text(left), text(right), *token(id_)]
+            for rank, (left, right, id_, count, _) in enumerate(tokenizer.steps)
+        )
+    else:
+        header = ["id", "text", "hex"]
+        rows = ([token_id, *token(token_id)] for token_id in sorted(tokenizer.token_ids))
+    return csv_file([header, *rows], quoting=csv.QUOTE_NONNUMERIC)

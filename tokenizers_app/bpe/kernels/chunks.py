@@ -1,7 +1,8 @@
-"""Many chunks as spans of one array of bytes."""
+"""Values into and out of kernels: chunks as spans of one array, and rows as named tuples."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from itertools import repeat
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from .compiling import Array
 from .machine import WORD
 
 _PADDING = bytes([END]) * WORD
+Row = TypeVar("Row", bound=tuple[object, ...])
 
 
 class Chunks(NamedTuple):
@@ -31,3 +33,8 @@ def end_to_end(data: Array, offsets: Array) -> Chunks:
 def pack(chunks: Collection[bytes]) -> Chunks:
     offsets = np.fromiter((0, *map(len, chunks)), np.int64, len(chunks) + 1).cumsum()
     return end_to_end(padded(*chunks), offsets)
+
+
+def from_rows(named_tuple: type[Row], rows: Array) -> list[Row]:
+    """Runs no Python code for a row and makes no list of it, which takes a third of the time."""
+    return list(map(tuple.__new__, repeat(named_tuple), zip(*rows.T.tolist(), strict=True)))

@@ -1,13 +1,91 @@
+from dataclasses import dataclass
 from typing import Self
 
 from django.db import models
+from django.urls import reverse
 
 from bpe_common.ids import IdField
-from classrooms.models import User, Visitor
-
-from .lessons import Lesson, LessonVersion
+from classrooms.models import Shareable, ShareableQuerySet, User, Visitor
 
 KEY_LENGTH = 50
+
+
+class LessonQuerySet(ShareableQuerySet["Lesson"]):
+    def visible_to(self, user: Visitor) -> Self:
+        """Until it is published, a lesson is its owner's alone."""
+        published = models.Q(published__isnull=False)
+        if user.is_authenticated:
+            published |= models.Q(owner=user)
+        return super().visible_to(user).filter(published)
+
+
+class Lesson(Shareable):
+    """`name`, `goal` and `minutes` repeat the header of the published text, for lists."""
+
+    slug = models.SlugField(blank=True, editable=False, help_text="Of a built-in lesson.")
+    number = models.PositiveSmallIntegerField(
+        null=True, blank=True, editable=False, help_text="Its place in the built-in course."
+    )
+    goal = models.TextField(blank=True)
+    minutes = models.PositiveSmallIntegerField(null=True, blank=True)
+    draft = models.TextField(blank=True, help_text="The text being edited. It may hold mistakes.")
+    published = models.ForeignKey(
+        "LessonVersion", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
+    objects = LessonQuerySet.as_manager()
+
+    class Meta:
+        ordering = [models.F("number").asc(nulls_last=True), "-created_at", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["slug"], condition=~models.Q(slug=""), name="one_lesson_for_each_slug"
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("lesson", args=[self.slug or self.pk])
+
+
+@dataclass(frozen=True)
+class QuestionEntry:
+    key: str
+    kind: str
+    title: str
+    marked: bool  # a guess is recorded but earns no mark
+
+
+class LessonVersion(models.Model):
+    """A text as it was published. It never changes, so answers keep their meaning."""
+
+    id = IdField()
+    lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    source = models.TextField()
+    outline = models.JSONField(help_text="Its questions, in order.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["lesson_id", "-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["lesson", "number"], name="one_version_for_each_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+    @property
+    def questions(self) -> list[QuestionEntry]:
+        return [QuestionEntry(**entry) for entry in self.outline]
+
+
+class SolutionHold(models.Model):
+    """While any teacher has one, lessons show the readable trainer to teachers only."""
+
+    teacher = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Hidden by {self.teacher}"
 
 
 class AnswerQuerySet(models.QuerySet["Answer"]):

@@ -1,4 +1,0 @@
-from .answers import Answer, Progress
-from .lessons import Lesson, LessonVersion, QuestionEntry, SolutionHold
-
-__all__ = ["Answer", "Lesson", "LessonVersion", "Progress", "QuestionEntry", "SolutionHold"]

@@ -1,1 +1,0 @@
-"""Training small enough to do by hand: a few words, each with a frequency."""
