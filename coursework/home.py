@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from classrooms.classes.access import member_or_404
+from classrooms.classes.access import for_members
 from classrooms.classes.joining import note_room
 from classrooms.models import Classroom, Membership, Shareable
 from classrooms.pages import class_page
@@ -36,9 +36,8 @@ def classes(request: HttpRequest) -> HttpResponse:
     return render(request, "coursework/classes.html", context)
 
 
-@login_required
-def class_home(request: HttpRequest, pk: str) -> HttpResponse:
-    member = member_or_404(request, pk)
+@for_members
+def class_home(request: HttpRequest, member: Membership) -> HttpResponse:
     if not member.is_teacher:
         return _student_home(request, member)
     if request.GET.get("view") == "student":

@@ -2,7 +2,7 @@ from django.urls import path
 
 from .authoring import views as authoring
 from .display import views as display
-from .homework import views as homework
+from .homework import kit as homework
 from .printing import views as printing
 
 urlpatterns = [

@@ -11,7 +11,7 @@ from bpe_common.admin import ReadOnlyAdmin, SiteMadeAdmin
 
 from .models import Corpus, CorpusFile, Reading, Tokenizer, TrainingRun
 from .runs.operations import cancel_run, retry_run
-from .tokenizers.forms import TokenizerForm
+from .tokenizers.publishing import TokenizerForm
 
 _FIRST_MERGES = 20
 

@@ -14,6 +14,7 @@ from django.http import Http404
 from . import bpe
 from .bpe import BaseTokenizer, Stored, restore
 from .models import Definition, Merge, Tokenizer
+from .readers import ReadError
 
 # Estimates, measured on our own tokenizers, GPT-2, BERT and XLM-RoBERTa.
 _FIXED_BYTES = 100_000
@@ -54,8 +55,8 @@ def _load(tokenizer: Tokenizer) -> _Loaded:
 
 @contextmanager
 def refusals_as(field: str) -> Iterator[None]:
-    """Turns the engine's refusals into errors on a field of a form or request."""
+    """Turns a refusal by the engine or a reader into an error on a field of a form or request."""
     try:
         yield
-    except bpe.TokenizerError as error:
+    except (bpe.TokenizerError, ReadError) as error:
         raise ValidationError({field: str(error)}) from error

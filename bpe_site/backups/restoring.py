@@ -15,6 +15,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
+from bpe_common.bulk import insert_rows
+
 from . import values
 from .saving import FORMAT, MANIFEST, SECRET_KEY
 from .schema import BackupError, Migration, applied_migrations, stored_fields, tables_after
@@ -81,28 +83,16 @@ def _create_empty_tables(migrations: list[Migration], names: list[str]) -> None:
 
 
 def _fill(archive: ZipFile, name: str, model: type[Model]) -> None:
-    fields, quote = stored_fields(model), connection.ops.quote_name
-    target = f"{quote(name)} ({', '.join(quote(str(field.column)) for field in fields)})"
-    load = values.loader(fields)
+    fields = stored_fields(model)
+    columns, load = [str(field.column) for field in fields], values.loader(fields)
     try:
         with archive.open(f"{name}.jsonl") as member:
             for line in member:
-                _insert(target, load(line))
+                insert_rows(name, columns, load(line))
     except DataError as error:
         raise BackupError(
             f"This database refuses a value in {name}: {error}. Nothing has been changed."
         ) from error
-
-
-def _insert(target: str, rows: list[list[Any]]) -> None:
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            marks = ", ".join(["%s"] * len(rows[0]))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)
 
 
 def _execute(statements: list[str]) -> None:

@@ -1,10 +1,16 @@
 """A class is invisible to outsiders, and its teachers' pages to its students."""
 
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from ..models import Classroom, Membership
+
+_View = Callable[..., HttpResponse]
 
 
 def member_or_404(request: HttpRequest, class_id: str) -> Membership:
@@ -42,3 +48,19 @@ def self_or_student(member: Membership, member_id: str) -> Membership:
     if not member.is_teacher and member.pk != member_id:
         raise Http404("Only the class's teachers can see this.")
     return student_in(member.classroom, member_id)
+
+
+def _class_view(find: Callable[[HttpRequest, str], Membership]) -> Callable[[_View], _View]:
+    """A decorator for the pages under classes/ID/: the view gets a Membership for that id."""
+
+    def decorate(view: _View) -> _View:
+        def checked(request: HttpRequest, pk: str, *args: str, **route: str) -> HttpResponse:
+            return view(request, find(request, pk), *args, **route)
+
+        return login_required(wraps(view)(checked))
+
+    return decorate
+
+
+for_teachers = _class_view(teacher_or_404)
+for_members = _class_view(member_or_404)

@@ -19,7 +19,7 @@ from ..models import Classroom, Membership, User
 from ..pages import class_page
 from ..permissions import require_may_make_class, signed_in_user
 from . import joining, operations
-from .access import student_in, teacher_or_404
+from .access import for_teachers, student_in
 from .forms import CodeForm, CoTeacherForm, JoinForm, NewClassForm, SettingsForm
 
 
@@ -57,10 +57,9 @@ def _enter(request: HttpRequest, member: Membership) -> HttpResponse:
 
 
 @never_cache
-@login_required
-def code(request: HttpRequest, pk: str) -> HttpResponse:
+@for_teachers
+def code(request: HttpRequest, teacher: Membership) -> HttpResponse:
     """The page for the projector."""
-    teacher = teacher_or_404(request, pk)
     classroom = teacher.classroom
     if request.method == "POST":
         if "change" in request.POST:
@@ -68,7 +67,7 @@ def code(request: HttpRequest, pk: str) -> HttpResponse:
         else:
             classroom.joining_open = "open" in request.POST
             classroom.save(update_fields=["joining_open"])
-        return redirect("class-code", pk)
+        return redirect("class-code", teacher.classroom_id)
     joining.note_room(request, classroom)
     link = public_url(request, reverse("join", args=[classroom.join_code]))
     return class_page(
@@ -81,35 +80,33 @@ def code(request: HttpRequest, pk: str) -> HttpResponse:
     )
 
 
-@login_required
-def settings(request: HttpRequest, pk: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
-    form = SettingsForm(posted(request), instance=Classroom.objects.get(pk=pk))
+@for_teachers
+def settings(request: HttpRequest, teacher: Membership) -> HttpResponse:
+    form = SettingsForm(posted(request), instance=Classroom.objects.get(pk=teacher.classroom_id))
     if form.is_valid():
         form.save()
         messages.success(request, "The settings are saved.")
-        return redirect("class-settings", pk)
+        return redirect("class-settings", teacher.classroom_id)
     return class_page(request, "classrooms/classes/settings.html", teacher, form)
 
 
 @require_POST
-@login_required
-def archive(request: HttpRequest, pk: str) -> HttpResponse:
-    classroom = teacher_or_404(request, pk).classroom
+@for_teachers
+def archive(request: HttpRequest, teacher: Membership) -> HttpResponse:
+    classroom = teacher.classroom
     classroom.is_archived = "restore" not in request.POST
     classroom.save(update_fields=["archived_at"])
     return redirect(classroom)
 
 
-@login_required
-def people(request: HttpRequest, pk: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def people(request: HttpRequest, teacher: Membership) -> HttpResponse:
     form = CoTeacherForm(posted(request))
     if form.is_valid():
         with errors_on(form):
             added = operations.add_co_teacher(teacher.classroom, form.cleaned_data["username"])
             messages.success(request, f"{added.name} now teaches this class.")
-            return redirect("class-people", pk)
+            return redirect("class-people", teacher.classroom_id)
     members = list(teacher.classroom.memberships.select_related("user"))
     return class_page(
         request,
@@ -123,9 +120,8 @@ def people(request: HttpRequest, pk: str) -> HttpResponse:
 
 
 @require_POST
-@login_required
-def remove(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def remove(request: HttpRequest, teacher: Membership, member_id: str) -> HttpResponse:
     member = get_object_or_404(teacher.classroom.memberships, pk=member_id)
     is_leaving = member == teacher
     with refusals_shown(request):
@@ -133,32 +129,33 @@ def remove(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
         messages.success(request, f"{member.name} is no longer in the class.")
         if is_leaving:
             return redirect(url_above("classes"))
-    return redirect("class-people", pk)
+    return redirect("class-people", teacher.classroom_id)
 
 
 @require_POST
-@login_required
-def restore(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
-    member = student_in(teacher_or_404(request, pk).classroom, member_id)
+@for_teachers
+def restore(request: HttpRequest, teacher: Membership, member_id: str) -> HttpResponse:
+    member = student_in(teacher.classroom, member_id)
     operations.restore_member(member)
     messages.success(request, f"{member.name} is back in the class.")
-    return redirect("class-people", pk)
+    return redirect("class-people", teacher.classroom_id)
 
 
 @require_POST
-@login_required
-def reset_password(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
-    member = student_in(teacher_or_404(request, pk).classroom, member_id)
+@for_teachers
+def reset_password(request: HttpRequest, teacher: Membership, member_id: str) -> HttpResponse:
+    member = student_in(teacher.classroom, member_id)
     with refusals_shown(request):
         operations.reset_password(member)
-        return redirect(reverse("class-slips", args=[pk], query={"student": member.pk}))
-    return redirect("class-people", pk)
+        return redirect(
+            reverse("class-slips", args=[teacher.classroom_id], query={"student": member.pk})
+        )
+    return redirect("class-people", teacher.classroom_id)
 
 
 @never_cache
-@login_required
-def slips(request: HttpRequest, pk: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def slips(request: HttpRequest, teacher: Membership) -> HttpResponse:
     students = operations.waiting_slips(teacher.classroom)
     if only := request.GET.get("student"):
         students = students.filter(pk=only)

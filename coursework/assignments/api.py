@@ -18,8 +18,7 @@ from lessons.models import Lesson
 from ..gradebook.marks import gradebook, work_of
 from ..gradebook.serializers import DetailedWorkSerializer, WorkSerializer
 from ..gradebook.summaries import Summary, summaries
-from ..models import Assignment, Extension, Override
-from ..models.assignments import validate_due
+from ..models import Assignment, Extension, Override, validate_due
 from . import operations
 from .due import places_as_student, tasks_of
 from .operations import override

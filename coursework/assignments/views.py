@@ -1,12 +1,11 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from bpe_common.forms import errors_on, posted
 from bpe_common.pages import refusals_shown
-from classrooms.classes.access import member_or_404, teacher_or_404
+from classrooms.classes.access import for_members, for_teachers
 from classrooms.models import Membership
 from classrooms.pages import class_page
 from lessons.display.views import lesson_page
@@ -22,9 +21,8 @@ def assignment_in(member: Membership, assignment_id: str) -> Assignment:
     return get_object_or_404(member.classroom.assignments, pk=assignment_id)
 
 
-@login_required
-def new_assignment(request: HttpRequest, pk: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def new_assignment(request: HttpRequest, teacher: Membership) -> HttpResponse:
     form = NewAssignmentForm(posted(request), teacher=teacher, initial={"attempts": 3})
     if form.is_valid():
         with errors_on(form):
@@ -34,20 +32,18 @@ def new_assignment(request: HttpRequest, pk: str) -> HttpResponse:
     return class_page(request, "coursework/assignments/new.html", teacher, form)
 
 
-@login_required
-def assignment(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
+@for_members
+def assignment(request: HttpRequest, member: Membership, assignment_id: str) -> HttpResponse:
     """A student's own marks. A teacher is sent to the whole class's."""
-    member = member_or_404(request, pk)
     assignment = assignment_in(member, assignment_id)
     if member.is_teacher:
-        return redirect("assignment-marks", pk, assignment_id)
+        return redirect("assignment-marks", member.classroom_id, assignment_id)
     work = work_of(member, assignment)
     return class_page(request, "coursework/assignments/own.html", member, work=work)
 
 
-@login_required
-def edit(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def edit(request: HttpRequest, teacher: Membership, assignment_id: str) -> HttpResponse:
     assignment = assignment_in(teacher, assignment_id)
     form = AssignmentForm(posted(request), instance=assignment, classroom=teacher.classroom)
     if form.is_valid():
@@ -58,9 +54,8 @@ def edit(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
 
 
 @require_POST
-@login_required
-def delete(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def delete(request: HttpRequest, teacher: Membership, assignment_id: str) -> HttpResponse:
     assignment = assignment_in(teacher, assignment_id)
     with refusals_shown(request):
         teacher.classroom.require_active()
@@ -69,8 +64,8 @@ def delete(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
     return redirect(teacher.classroom)
 
 
-@login_required
-def preview(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
-    assignment = assignment_in(teacher_or_404(request, pk), assignment_id)
+@for_teachers
+def preview(request: HttpRequest, teacher: Membership, assignment_id: str) -> HttpResponse:
+    assignment = assignment_in(teacher, assignment_id)
     terms = terms_of(allowance(assignment))
     return lesson_page(request, assignment.lesson, terms=terms, as_student=True)

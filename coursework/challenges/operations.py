@@ -11,9 +11,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from classrooms.models import Membership
-from tokenizers_app.engines import engine_for
+from tokenizers_app.engines import engine_for, refusals_as
 from tokenizers_app.models import Tokenizer, TrainingRun
-from tokenizers_app.readers import ReadError, read_pasted
+from tokenizers_app.readers import read_pasted
 
 from ..models import Challenge, Entry
 
@@ -21,10 +21,8 @@ from ..models import Challenge, Entry
 def set_challenge(challenge: Challenge, hidden_text: str) -> Challenge:
     """Saves the unsaved `challenge`. Its text and its budget cannot be changed afterwards."""
     challenge.classroom.require_active()
-    try:
+    with refusals_as("hidden_text"):
         text = read_pasted(hidden_text)
-    except ReadError as error:
-        raise ValidationError({"hidden_text": str(error)}) from error
     if not text.strip() or len(text) > settings.BPE_MAX_TEXT_CHARACTERS:
         limit = settings.BPE_MAX_TEXT_CHARACTERS
         raise ValidationError({"hidden_text": f"Give a text of up to {limit:,} characters."})

@@ -9,7 +9,12 @@ from django.views.decorators.http import require_POST
 
 from bpe_common.forms import ExactTextField, errors_on, posted
 from bpe_common.pages import refusals_shown
-from classrooms.classes.access import member_or_404, student_or_404, teacher_or_404
+from classrooms.classes.access import (
+    for_members,
+    for_teachers,
+    member_or_404,
+    student_or_404,
+)
 from classrooms.models import Membership
 from classrooms.pages import class_page
 from tokenizers_app.models import Tokenizer
@@ -47,16 +52,14 @@ class EntryForm(forms.Form):
         self.fields["tokenizer"].queryset = enterable(student)  # type: ignore[attr-defined]
 
 
-@login_required
-def challenges(request: HttpRequest, pk: str) -> HttpResponse:
-    member = member_or_404(request, pk)
+@for_members
+def challenges(request: HttpRequest, member: Membership) -> HttpResponse:
     rows = member.classroom.challenges.defer("hidden_text")
     return class_page(request, "coursework/challenges/list.html", member, challenges=rows)
 
 
-@login_required
-def new_challenge(request: HttpRequest, pk: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def new_challenge(request: HttpRequest, teacher: Membership) -> HttpResponse:
     form = NewChallengeForm(posted(request), instance=Challenge(classroom=teacher.classroom))
     if form.is_valid():
         with errors_on(form):
@@ -88,9 +91,8 @@ def challenge(request: HttpRequest, pk: str, challenge_id: str) -> HttpResponse:
     )
 
 
-@login_required
-def edit(request: HttpRequest, pk: str, challenge_id: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def edit(request: HttpRequest, teacher: Membership, challenge_id: str) -> HttpResponse:
     challenge = get_object_or_404(teacher.classroom.challenges, pk=challenge_id)
     form = ChallengeForm(posted(request), instance=challenge)
     if form.is_valid():
@@ -101,11 +103,11 @@ def edit(request: HttpRequest, pk: str, challenge_id: str) -> HttpResponse:
 
 
 @require_POST
-@login_required
-def delete(request: HttpRequest, pk: str, challenge_id: str) -> HttpResponse:
-    classroom = teacher_or_404(request, pk).classroom
+@for_teachers
+def delete(request: HttpRequest, teacher: Membership, challenge_id: str) -> HttpResponse:
+    classroom = teacher.classroom
     challenge = get_object_or_404(classroom.challenges, pk=challenge_id)
     with refusals_shown(request):
         classroom.require_active()
         challenge.delete()
-    return redirect("class-challenges", pk)
+    return redirect("class-challenges", teacher.classroom_id)

@@ -1,11 +1,11 @@
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from bpe_common.forms import errors_on
-from classrooms.classes.access import student_in, teacher_or_404
+from classrooms.classes.access import for_teachers, student_in
+from classrooms.models import Membership
 from classrooms.pages import class_page
 
 from ..assignments.forms import ExtensionForm
@@ -31,16 +31,14 @@ class OverrideForm(forms.Form):
     )
 
 
-@login_required
-def overview(request: HttpRequest, pk: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def overview(request: HttpRequest, teacher: Membership) -> HttpResponse:
     book = gradebook(teacher.classroom)
     return class_page(request, "coursework/gradebook/overview.html", teacher, book=book)
 
 
-@login_required
-def assignment_marks(request: HttpRequest, pk: str, assignment_id: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def assignment_marks(request: HttpRequest, teacher: Membership, assignment_id: str) -> HttpResponse:
     assignment = assignment_in(teacher, assignment_id)
     works = gradebook(teacher.classroom, assignments=[assignment]).works()
     return class_page(
@@ -54,10 +52,11 @@ def assignment_marks(request: HttpRequest, pk: str, assignment_id: str) -> HttpR
     )
 
 
-@login_required
-def student_work(request: HttpRequest, pk: str, assignment_id: str, member_id: str) -> HttpResponse:
+@for_teachers
+def student_work(
+    request: HttpRequest, teacher: Membership, assignment_id: str, member_id: str
+) -> HttpResponse:
     """Each attempt, with a form to override each mark and one to give an extension."""
-    teacher = teacher_or_404(request, pk)
     assignment = assignment_in(teacher, assignment_id)
     student = student_in(teacher.classroom, member_id)
     work = work_of(student, assignment)

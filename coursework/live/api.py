@@ -1,6 +1,6 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -10,11 +10,44 @@ from bpe_common.api_fields import validated
 from classrooms.api.in_class import ClassworkViewSet
 from classrooms.lookup import visible_or_404
 from tokenizers_app.models import Tokenizer
+from tokenizers_app.tokenizers.serializers import TokenSerializer
 
-from ..models import Poll
-from ..models.polls import POLL_CHARACTERS
+from ..models import POLL_CHARACTERS, Poll
 from . import operations
-from .serializers import PollSerializer
+from .operations import tally
+
+
+class BarSerializer(serializers.Serializer):
+    label = serializers.CharField()  # type: ignore[assignment]
+    votes = serializers.IntegerField()
+    is_right = serializers.BooleanField(allow_null=True)
+
+
+# The page goes through this too, so both show a member the same.
+class PollSerializer(serializers.ModelSerializer):
+    tokens = serializers.SerializerMethodField(help_text="Null until it is revealed.")
+    tally = serializers.SerializerMethodField(help_text="For students, null until it is revealed.")
+    my_guess = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Poll
+        fields = [
+            *["id", "kind", "text", "tokenizer_name", "is_revealed", "created_at"],
+            *["tokens", "tally", "my_guess"],
+        ]
+
+    @extend_schema_field(TokenSerializer(many=True, allow_null=True))
+    def get_tokens(self, poll: Poll) -> Any:
+        return poll.tokens if poll.is_revealed else None
+
+    @extend_schema_field(BarSerializer(many=True, allow_null=True))
+    def get_tally(self, poll: Poll) -> Any:
+        may_see = poll.is_revealed or self.context["member"].is_teacher
+        return BarSerializer(tally(poll), many=True).data if may_see else None
+
+    def get_my_guess(self, poll: Poll) -> int | list[int] | None:
+        votes = poll.votes.filter(student=self.context["member"])
+        return votes.values_list("guess", flat=True).first()
 
 
 class NewPollSerializer(serializers.Serializer):

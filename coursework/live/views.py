@@ -9,15 +9,14 @@ from django.views.decorators.http import require_POST
 
 from bpe_common.forms import errors_on, posted
 from bpe_common.pages import refusals_shown
-from classrooms.classes.access import member_or_404, teacher_or_404
+from classrooms.classes.access import for_teachers, member_or_404, teacher_or_404
 from classrooms.models import Membership, User
 from classrooms.pages import class_page
 from tokenizers_app.models import Tokenizer
 
-from ..models import Poll
-from ..models.polls import POLL_CHARACTERS
+from ..models import POLL_CHARACTERS, Poll
 from . import operations
-from .serializers import PollSerializer
+from .api import PollSerializer
 
 
 class PollForm(forms.Form):
@@ -63,9 +62,9 @@ def _same_again(member: Membership, poll: Poll | None) -> dict[str, object]:
 
 
 @require_POST
-@login_required
-def reveal(request: HttpRequest, pk: str, poll_id: str) -> HttpResponse:
-    poll = get_object_or_404(teacher_or_404(request, pk).classroom.polls, pk=poll_id)
+@for_teachers
+def reveal(request: HttpRequest, teacher: Membership, poll_id: str) -> HttpResponse:
+    poll = get_object_or_404(teacher.classroom.polls, pk=poll_id)
     with refusals_shown(request):
         operations.reveal(poll)
-    return redirect("class-live", pk)
+    return redirect("class-live", teacher.classroom_id)

@@ -1,6 +1,5 @@
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.forms import CharField, IntegerField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -8,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from bpe_common.forms import errors_on, posted
 from bpe_common.pages import refusals_shown
-from classrooms.classes.access import member_or_404, teacher_or_404
+from classrooms.classes.access import for_members, for_teachers
 from classrooms.models import Membership
 from classrooms.pages import class_page
 
@@ -35,9 +34,8 @@ class ParagraphForm(forms.ModelForm):
         }
 
 
-@login_required
-def class_corpus(request: HttpRequest, pk: str) -> HttpResponse:
-    member = member_or_404(request, pk)
+@for_members
+def class_corpus(request: HttpRequest, member: Membership) -> HttpResponse:
     return _review(request, member) if member.is_teacher else _write(request, member)
 
 
@@ -73,14 +71,14 @@ def _review(request: HttpRequest, teacher: Membership) -> HttpResponse:
 
 
 @require_POST
-@login_required
-def verdict(request: HttpRequest, pk: str) -> HttpResponse:
+@for_teachers
+def verdict(request: HttpRequest, teacher: Membership) -> HttpResponse:
     """Each paragraph judged is a field: its id, and the revision that the teacher read."""
-    paragraphs = operations.paragraphs_for(teacher_or_404(request, pk))
+    paragraphs = operations.paragraphs_for(teacher)
     for paragraph in paragraphs.filter(pk__in=list(request.POST)):
         with refusals_shown(request):
             if "approve" in request.POST:
                 operations.approve(paragraph, IntegerField().clean(request.POST[paragraph.pk]))
             else:
                 operations.send_back(paragraph, _NOTE.clean(request.POST.get("note")))
-    return redirect("class-corpus", pk)
+    return redirect("class-corpus", teacher.classroom_id)

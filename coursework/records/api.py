@@ -14,7 +14,7 @@ from classrooms.models import Membership
 
 from ..gradebook.marks import gradebook
 from ..gradebook.serializers import SolvedRowSerializer
-from ..models.assignments import validate_due
+from ..models import validate_due
 from . import privacy
 from .copying import copy_class
 

@@ -1,16 +1,21 @@
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from bpe_common.forms import posted
-from classrooms.classes.access import member_or_404, self_or_student, student_in, teacher_or_404
+from classrooms.classes.access import (
+    for_members,
+    for_teachers,
+    self_or_student,
+    student_in,
+)
 from classrooms.classes.forms import StudentForm
+from classrooms.models import Membership
 from classrooms.pages import class_page
 
 from ..gradebook.marks import gradebook
-from ..models.assignments import validate_due
+from ..models import validate_due
 from ..paragraphs.operations import tokenizers_trained_on
 from . import privacy
 from .copying import copy_class
@@ -27,9 +32,8 @@ class CopyForm(forms.Form):
     )
 
 
-@login_required
-def copy(request: HttpRequest, pk: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def copy(request: HttpRequest, teacher: Membership) -> HttpResponse:
     form = CopyForm(posted(request), initial={"name": teacher.classroom.name})
     if form.is_valid():
         messages.success(request, "This is the copy. It has no students yet.")
@@ -37,9 +41,8 @@ def copy(request: HttpRequest, pk: str) -> HttpResponse:
     return class_page(request, "coursework/records/copy.html", teacher, form)
 
 
-@login_required
-def student(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def student(request: HttpRequest, teacher: Membership, member_id: str) -> HttpResponse:
     student = student_in(teacher.classroom, member_id)
     form = StudentForm(posted(request), instance=student_in(teacher.classroom, member_id))
     if form.is_valid():
@@ -50,15 +53,13 @@ def student(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
     return class_page(request, template, teacher, form, student=student, works=works)
 
 
-@login_required
-def export(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
-    member = member_or_404(request, pk)
+@for_members
+def export(request: HttpRequest, member: Membership, member_id: str) -> HttpResponse:
     return privacy.export_response(self_or_student(member, member_id), by=member)
 
 
-@login_required
-def erase(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def erase(request: HttpRequest, teacher: Membership, member_id: str) -> HttpResponse:
     student = student_in(teacher.classroom, member_id)
     if request.method == "POST":
         with_tokenizers = "tokenizers" in request.POST
@@ -67,7 +68,7 @@ def erase(request: HttpRequest, pk: str, member_id: str) -> HttpResponse:
         if trained and not with_tokenizers:
             names = ", ".join(f"“{each['name']}” ({each['owner']})" for each in trained)
             messages.warning(request, f"These were trained on their paragraph: {names}.")
-        return redirect("class-people", pk)
+        return redirect("class-people", teacher.classroom_id)
     return class_page(
         request,
         "coursework/records/erase.html",

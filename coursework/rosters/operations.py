@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from classrooms.accounts.slips import issue_slip
 from classrooms.classes.operations import lock, require_places, save_student_account
 from classrooms.models import Classroom, Membership, Role, User
 from classrooms.names import loose_name_key, name_key
-from tokenizers_app.readers import ReadError
+from tokenizers_app.engines import refusals_as
 
 from .students import RosterEntry, read_roster
 
@@ -31,10 +30,8 @@ class Step:
 
 def plan_import(data: bytes, *, by: Membership) -> list[Step]:
     by.classroom.require_active()
-    try:
+    with refusals_as("file"):
         roster = read_roster(data)
-    except ReadError as error:
-        raise ValidationError({"file": str(error)}) from error
     members = _match(roster, list(by.classroom.memberships.filter(is_teacher=False)))
     accounts = _accounts_elsewhere(by)
     steps = [

@@ -5,12 +5,12 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from bpe_common.forms import errors_on, posted
-from classrooms.classes.access import teacher_or_404
+from classrooms.classes.access import for_teachers
+from classrooms.models import Membership
 from classrooms.pages import class_page
 
 from .files import MOST_BYTES
@@ -38,10 +38,9 @@ class RosterForm(forms.Form):
         return {"data": file.read(MOST_BYTES + 1) if file else text.encode()}
 
 
-@login_required
-def roster(request: HttpRequest, pk: str) -> HttpResponse:
+@for_teachers
+def roster(request: HttpRequest, teacher: Membership) -> HttpResponse:
     """Shows what was read, and imports it once the teacher has seen that."""
-    teacher = teacher_or_404(request, pk)
     form = RosterForm(posted(request), request.FILES or None)
     if form.is_valid():
         with errors_on(form):
@@ -55,7 +54,7 @@ def roster(request: HttpRequest, pk: str) -> HttpResponse:
                 request, f"The roster is imported: {added} of {len(steps)} were added."
             )
             has_slips = any(step.outcome == "new" for step in steps)
-            return redirect("class-slips" if has_slips else "class-people", pk)
+            return redirect("class-slips" if has_slips else "class-people", teacher.classroom_id)
     return class_page(request, "coursework/rosters/upload.html", teacher, form)
 
 

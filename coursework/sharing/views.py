@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -7,16 +6,16 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from bpe_common.pages import refusals_shown
-from classrooms.classes.access import teacher_or_404
+from classrooms.classes.access import for_teachers
 from classrooms.lookup import visible_or_404
+from classrooms.models import Membership
 
 from . import operations
 
 
 @require_POST
-@login_required
-def share(request: HttpRequest, pk: str) -> HttpResponse:
-    teacher = teacher_or_404(request, pk)
+@for_teachers
+def share(request: HttpRequest, teacher: Membership) -> HttpResponse:
     kind, _, thing_id = request.POST.get("thing", "").partition(":")
     with refusals_shown(request):
         if kind not in operations.KINDS:

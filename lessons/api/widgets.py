@@ -24,7 +24,8 @@ from ..markup.document import MOST_LIVE_FIGURES
 from ..markup.elements import FIGURES
 from ..markup.header import MOST_TOKENIZERS
 from ..markup.mistakes import WritingError
-from ..toy import Round, Rule, chunks_of, read_words
+from ..toy.rounds import Round
+from ..toy.words import Rule, chunks_of, read_words
 from ..widgets.tools import TOOLS, redraw
 
 _LONGEST_CALL = 5_000

@@ -4,6 +4,7 @@ from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
@@ -13,21 +14,58 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from bpe_common.downloads import attachment
-from bpe_common.forms import posted, render_form
+from bpe_common.forms import ExactTextField, posted, render_form
 from bpe_common.pages import refusals_shown
 from classrooms.deleting import delete_own
+from classrooms.models import Visitor
 from classrooms.permissions import require_editable, require_may_publish, signed_in_user
+from tokenizers_app.models import Corpus, Tokenizer
 
 from ..answers.open_lesson import OpenLesson
 from ..display.documents import document_of
 from ..display.views import body_context, find_lesson
+from ..markup.header import Header
 from ..models import Lesson
 from . import operations
 from .checks import mistakes_in
-from .forms import EditForm, ImportForm, pointer_menus
 from .reference import reference
 from .rewriting import pointed_at
 from .unshared import unshared_parts
+
+_OFFERED = 300
+
+
+class EditForm(forms.Form):
+    source = ExactTextField(required=False)
+    revision = forms.CharField(required=False, widget=forms.HiddenInput)
+    is_public = forms.BooleanField(
+        required=False, label="Public: anyone can open it, signed out too"
+    )
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(label="A lesson's .md file")
+
+
+def pointer_menus(header: Header, user: Visitor) -> dict[str, Any]:
+    """For each name in the header, what it stands for and what else it could."""
+    tokenizers = Tokenizer.objects.visible_to(user)
+    corpora = Corpus.objects.visible_to(user).filter(pk__in=tokenizers.values("corpus"), starter="")
+    groups = {
+        "Tokenizers": tokenizers.filter(starter="").values_list("pk", "name")[:_OFFERED],
+        "The newest tokenizer trained on": [
+            (f"corpus:{pk}", name) for pk, name in corpora.values_list("pk", "name")[:_OFFERED]
+        ],
+        "Built in": tokenizers.exclude(starter="").values_list("starter", "name"),
+    }
+    offered = {target for group in groups.values() for target, _ in group}
+    current = {name: " or ".join(one.targets) for name, one in header.tokenizers.items()}
+    return {
+        "groups": [(label, list(group)) for label, group in groups.items() if group],
+        "names": [
+            (name, target, target in offered) for name, target in current.items() if name != "gpt2"
+        ],
+    }
 
 
 @login_required

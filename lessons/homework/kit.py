@@ -1,15 +1,23 @@
-"""The zip that a student starts from."""
+"""The zip that a student starts from, and the view that sends it."""
 
 import io
 import re
 import zipfile
 from importlib.resources import files
+from typing import get_args
 
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from bpe_common.downloads import attachment
 from classrooms.models import Visitor
-from comparisons.lanes import Lane
+from comparisons.lanes import Lane, LaneChoice, open_lanes
 from tokenizers_app.bpe import SPLIT_PATTERNS
 
 from ..display.corpus import text_of
+from ..display.scene import UnavailableError
+from ..toy.words import Rule
 
 MOST_MERGES = 300
 _LONGEST_TEXT = 10_000  # so that a first attempt in plain Python finishes in seconds
@@ -47,3 +55,23 @@ def starter_kit(text: str, rule: str, merges: int) -> bytes:
 
 def _shipped(name: str) -> str:
     return files(__package__).joinpath(f"{name}.py.txt").read_text(encoding="utf-8")
+
+
+class KitForm(forms.Form):
+    merges = forms.IntegerField(min_value=1, max_value=MOST_MERGES)
+    rule = forms.ChoiceField(choices=[(rule, rule) for rule in get_args(Rule)])
+
+
+@require_safe
+def kit(request: HttpRequest, pk: str) -> HttpResponse:
+    form = KitForm({"merges": 100, "rule": "whitespace"} | request.GET.dict())
+    if not form.is_valid():
+        raise Http404("There is no such starter kit. Use the link in the lesson.")
+    [lane] = open_lanes([LaneChoice(pk)], request.user)
+    try:
+        text = homework_text(lane, request.user)
+    except UnavailableError as error:
+        raise Http404(str(error)) from None
+    headers = attachment("bpe-trainer", ".zip")
+    kit = starter_kit(text, **form.cleaned_data)
+    return HttpResponse(kit, content_type="application/zip", headers=headers)

@@ -12,7 +12,8 @@ from ..answers.open_lesson import OpenLesson
 from ..markup.blocks import Block
 from ..questions.merging import toy_corpus
 from ..questions.question import Asking, Posed, pose
-from ..toy import Round, chunks_of, written
+from ..toy.rounds import Round
+from ..toy.words import chunks_of, written
 
 PAPER_MERGES = 5
 _TRIES = 8

@@ -14,7 +14,8 @@ from .. import toy as rounds
 from ..display.chips import pair_chips
 from ..display.scene import UnavailableError, plain
 from ..markup.elements import BLOCKS, Role
-from ..toy import Round, chunks_of
+from ..toy.rounds import Round
+from ..toy.words import chunks_of
 from .question import Asking, Marking, Question, paragraph
 from .responses import read_choice
 from .words import shuffled_words

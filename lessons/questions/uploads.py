@@ -14,7 +14,7 @@ from ..homework.kit import MOST_MERGES, homework_text
 from ..homework.lists import LONGEST_LIST, read_merge_list
 from ..homework.marking import Verdict, judge
 from ..markup.elements import BLOCKS, Role, between
-from ..toy import Rule
+from ..toy.words import Rule
 from .question import Asking, Marking, Question
 from .responses import read_text
 

@@ -15,7 +15,7 @@ from tokenizers_app.models import Corpus
 from ..display.corpus import text_of
 from ..display.scene import Place, Playground, UnavailableError, at_most, bpe_of, two_or_more
 from ..markup.elements import BLOCKS, Role, between
-from ..toy import FIRST_WORDS, Rule, checked_words
+from ..toy.words import FIRST_WORDS, Rule, checked_words
 
 _ALL = 10**9
 Merges = Annotated[int, between(0, _ALL)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max, QuerySet, Sum
 from django.dispatch import Signal
@@ -10,6 +9,7 @@ from django.http import Http404
 
 from classrooms.models import Visitor
 
+from ..engines import refusals_as
 from ..jobs import states
 from ..models import (
     Corpus,
@@ -43,13 +43,11 @@ def lock(corpus: Corpus) -> None:
 @transaction.atomic
 def append_text(corpus: Corpus, text: str, name: str = PASTED) -> Document:
     lock(corpus)
-    try:
+    with refusals_as("text"):
         text = read_pasted(text)
         if not text.strip():
             raise ReadError("There is no text here: it is empty, or only whitespace.")
         Budget(reader_limits(corpus)).check_text(len(text.encode()))
-    except ReadError as error:
-        raise ValidationError({"text": str(error)}) from error
     document = corpus.documents.create(name=printable(name)[-300:])
     write_text(document, [text])
     file = CorpusFile(name=document.name, outcome=Outcome.READ, document=document, format="text")

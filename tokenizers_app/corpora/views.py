@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
+from django.db.models import Count, F, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -14,12 +17,16 @@ from classrooms.permissions import (
     signed_in_user,
 )
 
-from ..models import Corpus
+from ..models import Corpus, CorpusState, Job, Outcome, Reading, Survey
+from .documents import duplicates, files_for
 from .file_views import editable_corpus
 from .forms import CorpusForm, NewCorpusForm
 from .operations import add_corpus
-from .overview import overview, unfinished_job
-from .text import joined_text
+from .search import QUERY_LENGTH, search
+from .summary import Summary, summary_of
+from .text import joined_text, preview
+
+_PREVIEW_CHARACTERS = 1200
 
 
 def corpora(request: HttpRequest) -> HttpResponse:
@@ -75,3 +82,69 @@ def edit_corpus(request: HttpRequest, pk: str) -> HttpResponse:
 @login_required
 def delete_corpus(request: HttpRequest, pk: str) -> HttpResponse:
     return delete_and_go(request, Corpus, pk, to="corpora")
+
+
+def overview(request: HttpRequest, pk: str) -> dict[str, Any]:
+    # The job is read before the corpus. In the other order, one that ended in between would leave
+    # a page without its results and with nothing to wait for.
+    job = unfinished_job(pk)
+    corpus = visible_or_404(Corpus, pk, request.user)
+    summary = summary_of(corpus) if corpus.state == CorpusState.READY else None
+    if not job and isinstance(summary, Survey) and not summary.is_finished:
+        job = summary
+    query = request.GET.get("q", "")[:QUERY_LENGTH]
+    return {
+        "corpus": corpus,
+        "editable": corpus.is_editable_by(request.user),
+        "job": job,
+        "preview": preview(corpus, _PREVIEW_CHARACTERS),
+        "tokenizers": corpus.tokenizers.visible_to(request.user)[:20],
+        "query": query,
+        "found": search(corpus, query, request.GET.get("cursor", "")) if query else None,
+        "survey_error": summary.error if isinstance(summary, Survey) else "",
+        **(_figures(summary) if isinstance(summary, Summary) else {}),
+        **_files(request, corpus),
+    }
+
+
+def unfinished_job(corpus_id: str) -> Job | None:
+    unfinished = Q(corpus=corpus_id, state__in=Job.UNFINISHED)
+    reading = Reading.objects.filter(unfinished).order_by("created_at").first()
+    return reading or Survey.objects.filter(unfinished, version=F("corpus__version")).first()
+
+
+def _figures(summary: Summary) -> dict[str, Any]:
+    letters = sum(count for _, count in summary.scripts)
+    return {
+        "summary": summary,
+        "scripts": [(name, 100 * count / letters) for name, count in summary.scripts],
+        "plot": {
+            "title": "How often each chunk occurs",
+            "x": {"label": "Rank of the chunk, commonest first", "log": True},
+            "y": {"label": "Times it occurs", "log": True},
+            "series": [{"name": "Times it occurs", "points": summary.frequencies}],
+        },
+    }
+
+
+def _files(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
+    files = files_for(corpus, request.user)
+    counts = dict(files.order_by().values_list("outcome").annotate(Count("pk")))
+    shown = request.GET.get("show", "")
+    page = page_of(request, files.filter(outcome=shown) if shown in counts else files)
+    copies = duplicates(corpus)
+    changeable = files.exclude(upload=None)
+    return {
+        "page": page,
+        "lines": [(file, copies.get(file.pk)) for file in page],
+        "outcomes": [(outcome, counts[outcome]) for outcome in Outcome.values if outcome in counts],
+        "shown": shown if shown in counts else "",
+        "documents": counts.get(Outcome.READ, 0),
+        "copies": len(copies),
+        "guessed": changeable.filter(encoding_guessed=True),
+        "tables": changeable.filter(options__column="", columns__1__isnull=False).exclude(
+            column=""
+        ),
+        "gutenberg": changeable.filter(gutenberg=True).count(),
+        "has_originals": changeable.exists(),
+    }

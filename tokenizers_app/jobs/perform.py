@@ -5,11 +5,12 @@ import logging
 from ..models import Job
 from .handlers import HANDLERS
 from .leases import Lease, LeaseLostError, claim
-from .limits import OUT_OF_MEMORY
 from .outages import DISK_FULL, is_database_down, is_disk_full
 from .states import JobError, fail
 
 logger = logging.getLogger(__name__)
+
+OUT_OF_MEMORY = "The server ran out of memory. Try less text or fewer merges."
 
 
 def perform(lease: Lease) -> None:

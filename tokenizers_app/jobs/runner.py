@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 
 from django.conf import settings
+from django.template.defaultfilters import filesizeformat
 
 from ..models import Queue
 from .child import Child
 from .leases import Lease, LeaseLostError
-from .limits import exceeded_limit
 from .outages import surviving_outages
 from .queues import claim_next
 from .states import fail, hand_back, recover
@@ -19,6 +19,7 @@ _LOOK_EVERY_SECONDS = 0.25
 _RENEW_EVERY_SECONDS = 1
 # A child that a large job has left bigger than this is replaced, to give the memory back.
 _IDLE_CHILD_BYTES = 512 * 2**20
+_ADVICE = "Try less text or fewer merges, or ask the site's admin to raise the limit."
 
 
 class Runner:
@@ -74,3 +75,18 @@ class Runner:
         while not self.stopping.is_set() and not self._child.is_alive():
             self._child = Child()
         return not self.stopping.is_set()
+
+
+def exceeded_limit(seconds: float, memory_bytes: int) -> str:
+    """The message that fails a job over its time or memory, with no second attempt; else empty."""
+    if memory_bytes > settings.BPE_JOB_MEMORY_BYTES:
+        limit = filesizeformat(settings.BPE_JOB_MEMORY_BYTES)
+        return f"This needs more than the {limit} of memory that one job may use. {_ADVICE}"
+    if seconds > settings.BPE_JOB_SECONDS:
+        limit = _in_words(settings.BPE_JOB_SECONDS)
+        return f"This takes longer than the {limit} that one job may run for. {_ADVICE}"
+    return ""
+
+
+def _in_words(seconds: float) -> str:
+    return f"{seconds:g} seconds" if seconds < 120 else f"{seconds / 60:.0f} minutes"

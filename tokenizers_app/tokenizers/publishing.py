@@ -1,5 +1,8 @@
 """Merges can spell out their training text, so publishing them may need a second look."""
 
+from typing import Any
+
+from django import forms
 from django.db.models import Q
 
 from ..models import Corpus, Tokenizer, TrainingRun
@@ -18,3 +21,26 @@ def privacy_warning(tokenizer: Tokenizer) -> str:
         "This tokenizer was trained on text that is not public, and its merges can spell out "
         "names, words and even whole lines of that text."
     )
+
+
+class TokenizerForm(forms.ModelForm):
+    """Asks for a second tick before a tokenizer of private text becomes public."""
+
+    confirm = forms.BooleanField(
+        label="I have checked the merges: publish them",
+        required=False,
+        widget=forms.HiddenInput,
+    )
+
+    class Meta:
+        model = Tokenizer
+        fields = ["name", "is_public"]
+        help_texts = {"is_public": "Anyone who can reach this site can use it and see its merges."}
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        publishing = data.get("is_public") and "is_public" in self.changed_data
+        if publishing and not data.get("confirm") and (warning := privacy_warning(self.instance)):
+            self.fields["confirm"].widget = forms.CheckboxInput()
+            self.add_error("confirm", warning)
+        return data

@@ -1,11 +1,11 @@
 """Storing a tokenizer: whole, or not at all."""
 
 import zlib
-from collections.abc import Sequence
 
-from django.db import connection, transaction
+from django.db import transaction
 
-from .. import bpe
+from bpe_common.bulk import insert_rows
+
 from ..bpe import BaseTokenizer, store
 from ..models import Definition, Merge, Tokenizer
 
@@ -19,23 +19,9 @@ def save_tokenizer(tokenizer: Tokenizer, engine: BaseTokenizer) -> Tokenizer:
     tokenizer.kind = stored.kind
     tokenizer.vocab_size = engine.vocab_size
     tokenizer.merge_count = len(stored.steps)
-    with transaction.atomic():
+    rows = [(tokenizer.pk, rank, *step) for rank, step in enumerate(stored.steps)]
+    with transaction.atomic():  # brief, since SQLite's other writers wait meanwhile
         tokenizer.save(force_insert=True)
         Definition.objects.create(tokenizer=tokenizer, spec=stored.spec, source=source)
-        _insert_merges(tokenizer, stored.steps)
+        insert_rows(Merge._meta.db_table, _COLUMNS, rows)
     return tokenizer
-
-
-def _insert_merges(tokenizer: Tokenizer, steps: Sequence[bpe.Merge]) -> None:
-    """Several times as fast as `bulk_create`, and SQLite's other writers wait meanwhile."""
-    quote = connection.ops.quote_name
-    table = f"{quote(Merge._meta.db_table)} ({', '.join(map(quote, _COLUMNS))})"
-    rows = [(tokenizer.pk, rank, *step) for rank, step in enumerate(steps)]
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            blanks = ", ".join(["%s"] * len(_COLUMNS))
-            cursor.executemany(f"INSERT INTO {table} VALUES ({blanks})", rows)

@@ -18,8 +18,8 @@ from ..engines import engine_for
 from ..exchange.downloads import offers
 from ..models import Corpus, Tokenizer, TrainingRun
 from ..runs.held_out import stored_curve
-from .forms import TokenizerForm
 from .merges import compression_curve, find_ranks, merge_row
+from .publishing import TokenizerForm
 
 _RIVALS = ("stories-en", "python")
 

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from lxml import etree
 
+from tokenizers_app.engines import refusals_as
 from tokenizers_app.readers import (
     EVERY_COLUMN,
     Found,
@@ -57,10 +58,8 @@ class _Document:
 def read_parallel(text: str, files: Sequence[File]) -> Parallel:
     if bool(text.strip()) == bool(files):
         raise ValidationError({"text": "Either choose files or paste the text."})
-    try:
+    with refusals_as("file" if files else "text"):
         return _from_files(files) if files else _from_text(read_pasted(text))
-    except ReadError as error:
-        raise ValidationError({"file" if files else "text": str(error)}) from error
 
 
 def _from_files(files: Sequence[File]) -> Parallel:

@@ -1,15 +1,13 @@
-"""Training small enough to do by hand: a few words such as `low ×5, lower ×2`, round by round."""
+"""Reading and writing `low ×5, lower ×2`."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import islice
 from typing import Literal
 
-from tokenizers_app.bpe.reference import Chunk, Pair, Ties, count_pairs, steps, to_chunks
+from tokenizers_app.bpe.reference import Chunk, to_chunks
 
-from .markup.mistakes import WritingError
+from ..markup.mistakes import WritingError
 
 FIRST_WORDS = "low ×5, lower ×2, newest ×6"
 MOST_WORDS = 30
@@ -17,7 +15,6 @@ _LONGEST_WORD = 40  # bytes
 _WORD = re.compile(r"([^\s,×]+?)(?:(?:\s*[×*]\s*|\s+x)([0-9]+))?(?=[\s,]|$)")
 
 Rule = Literal["whitespace", "gpt2", "cl100k", "o200k", "none"]
-MOST_ROUNDS = 100
 
 
 def read_words(text: str) -> Counter[str]:
@@ -52,30 +49,3 @@ def chunks_of(words: Mapping[str, int], rule: str = "whitespace") -> Counter[Chu
         for chunk in to_chunks(word, rule):
             chunks[chunk] += times
     return chunks
-
-
-@dataclass(frozen=True)
-class Round:
-    chunks: Counter[Chunk]
-    pairs: Counter[Pair]  # in the order first seen
-    winner: Pair | None  # None in the last round
-
-    @property
-    def highest(self) -> int:
-        return max(self.pairs.values(), default=0)
-
-    @property
-    def tied(self) -> list[Pair]:
-        return [pair for pair, count in self.pairs.items() if count == self.highest]
-
-    @property
-    def tokens(self) -> int:
-        return sum(len(chunk) * times for chunk, times in self.chunks.items())
-
-
-def rounds(chunks: Counter[Chunk], ties: Ties = "greatest") -> list[Round]:
-    found = []
-    for step in islice(steps(chunks, ties=ties), MOST_ROUNDS):
-        found.append(Round(chunks, step.pairs, step.pair))
-        chunks = step.chunks
-    return [*found, Round(chunks, count_pairs(chunks), None)]

@@ -1,0 +1,239 @@
+from datetime import date
+from functools import cached_property
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.urls import reverse
+
+from bpe_common.ids import IdField
+from classrooms.models import NAME_LENGTH, Classroom, Membership, between
+from lessons.models import KEY_LENGTH, Lesson, QuestionEntry
+from tokenizers_app.models import Corpus, Document, Tokenizer
+
+POLL_CHARACTERS = 80
+
+
+def validate_due(moment: date) -> None:
+    if not 2000 <= moment.year < 2200:
+        raise ValidationError("Check the year: it should be from 2000 to 2199.")
+
+
+class Assignment(models.Model):
+    id = IdField()
+    classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="assignments")
+    lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="assignments")
+    due_at = models.DateTimeField("due", null=True, blank=True, validators=[validate_due])
+    attempts = models.PositiveSmallIntegerField(
+        "attempts at each question",
+        null=True,
+        blank=True,
+        validators=between(1, 100),
+        help_text="The best one counts. Leave it empty for no limit.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        db_table = "lessons_assignment"
+        ordering = [models.F("due_at").asc(nulls_last=True), "created_at", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["classroom", "lesson"], name="lesson_assigned_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.lesson.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("assignment", args=[self.classroom_id, self.pk])
+
+    @cached_property
+    def questions(self) -> list[QuestionEntry]:
+        """Those that earn a mark, each worth one point. An archived class keeps those it had."""
+        version, archived_at = self.lesson.published, self.classroom.archived_at
+        if version and archived_at and version.created_at > archived_at:
+            version = self.lesson.versions.filter(created_at__lte=archived_at).first() or version
+        return [question for question in version.questions if question.marked] if version else []
+
+
+class Extension(models.Model):
+    """More time or more attempts for one student."""
+
+    id = IdField()
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
+    student = models.ForeignKey(Membership, models.CASCADE, related_name="extensions")
+    due_at = models.DateTimeField("due", null=True, blank=True, validators=[validate_due])
+    extra_attempts = models.PositiveSmallIntegerField(default=0, validators=between(0, 100))
+
+    class Meta:
+        db_table = "lessons_extension"
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "student"], name="one_extension_each")
+        ]
+
+    def __str__(self) -> str:
+        return f"Extension for {self.student}"
+
+
+class Override(models.Model):
+    """A teacher's mark for one question, in place of the one that the answers earned."""
+
+    id = IdField()
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="overrides")
+    student = models.ForeignKey(Membership, models.CASCADE, related_name="overrides")
+    key = models.SlugField(max_length=KEY_LENGTH)
+    score = models.FloatField(validators=between(0, 1), help_text="From 0 to 1.")
+    comment = models.TextField(blank=True, max_length=2_000, help_text="The student sees it.")
+
+    class Meta:
+        db_table = "lessons_override"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["assignment", "student", "key"], name="one_override_each"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.key} for {self.student}"
+
+
+class Challenge(models.Model):
+    id = IdField()
+    classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="challenges")
+    name = models.CharField(max_length=NAME_LENGTH)
+    hint = models.TextField(
+        blank=True, max_length=2_000, help_text="What students are told about the hidden text."
+    )
+    merge_budget = models.PositiveIntegerField(
+        default=200,
+        validators=between(1, 200_000),
+        help_text="Only so many of a tokenizer's merges count.",
+    )
+    most_entries = models.PositiveSmallIntegerField(
+        "entries for each student",
+        default=5,
+        validators=between(1, 20),
+        help_text="Each score tells a little about the text, so there is a limit.",
+    )
+    is_anonymous = models.BooleanField("hide the names on the leaderboard", default=False)
+    is_open = models.BooleanField("open for entries", default=True)
+    # UTF-8. It is kept out of the corpora, so nothing that shows or trains on those can reach it.
+    hidden_text = models.BinaryField()
+    characters = models.PositiveIntegerField(editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        db_table = "lessons_challenge"
+        ordering = ["-created_at", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("challenge", args=[self.classroom_id, self.pk])
+
+
+class Entry(models.Model):
+    """A score, which outlives the tokenizer that earned it."""
+
+    id = IdField()
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="entries")
+    student = models.ForeignKey(Membership, models.CASCADE, related_name="entries")
+    tokenizer = models.ForeignKey(Tokenizer, models.SET_NULL, null=True, related_name="+")
+    merges = models.PositiveIntegerField()
+    split = models.CharField("split rule", max_length=20)
+    tokens = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        db_table = "lessons_entry"
+        ordering = ["tokens", "created_at"]
+        verbose_name_plural = "entries"
+
+    def __str__(self) -> str:
+        return f"{self.tokens} tokens"
+
+
+class ClassCorpus(models.Model):
+    """What a class is asked to write. Its corpus has no owner, so nobody can publish it."""
+
+    classroom = models.OneToOneField(
+        Classroom, models.CASCADE, primary_key=True, related_name="class_corpus"
+    )
+    prompt = models.TextField(
+        "what should they write about?",
+        max_length=1_000,
+        default="Write a paragraph about something you enjoy, in any language.",
+    )
+    is_open = models.BooleanField("students may send paragraphs", default=True)
+    corpus = models.OneToOneField(
+        Corpus, models.SET_NULL, null=True, editable=False, related_name="written_by"
+    )
+
+    class Meta:
+        db_table = "lessons_classcorpus"
+        verbose_name_plural = "class corpora"
+
+    def __str__(self) -> str:
+        return f"Written by {self.classroom}"
+
+
+class Paragraph(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        APPROVED = "approved"
+        RETURNED = "returned"
+
+    id = IdField()
+    student = models.OneToOneField(Membership, models.CASCADE, related_name="paragraph")
+    text = models.TextField("your paragraph", max_length=3_000)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    note = models.CharField(max_length=500, blank=True, help_text="Why it was sent back.")
+    # Every version that was ever approved: runs may have used the earlier ones.
+    documents = models.ManyToManyField(Document, related_name="paragraphs", editable=False)
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    sent_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "lessons_paragraph"
+        ordering = ["sent_at", "id"]
+
+    def __str__(self) -> str:
+        return f"Paragraph by {self.student}"
+
+
+class Poll(models.Model):
+    """A guess that a teacher poses in live mode. A class's newest one is the one on screen."""
+
+    class Kind(models.TextChoices):
+        CUTS = "cuts", "Where will it be cut?"
+        COUNT = "count", "How many tokens will it make?"
+
+    id = IdField()
+    classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="polls")
+    kind = models.CharField("question", max_length=10, choices=Kind, default=Kind.CUTS)
+    text = models.CharField(max_length=POLL_CHARACTERS)
+    tokenizer_name = models.CharField(max_length=NAME_LENGTH, editable=False)
+    tokens = models.JSONField(editable=False, help_text="The real split, as `encode/` gives it.")
+    is_revealed = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        db_table = "lessons_poll"
+        ordering = ["-created_at", "id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Vote(models.Model):
+    """A student's guess: a number of tokens, or the byte offsets of the cuts."""
+
+    poll = models.ForeignKey(Poll, models.CASCADE, related_name="votes")
+    student = models.ForeignKey(Membership, models.CASCADE, related_name="votes")
+    guess = models.JSONField()
+
+    class Meta:
+        db_table = "lessons_vote"
+        constraints = [models.UniqueConstraint(fields=["poll", "student"], name="one_vote_each")]
+
+    def __str__(self) -> str:
+        return str(self.guess)
