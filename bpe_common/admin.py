@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 
 class BulkyAdmin(admin.ModelAdmin):
-    """For rows that may own millions of others, which Django's delete page would load."""
+    """A ModelAdmin whose delete page loads no related rows, of which there may be millions."""
 
     show_full_result_count = False
     # Said on the delete page, in place of a list of every row that goes.
@@ -19,7 +19,7 @@ class BulkyAdmin(admin.ModelAdmin):
 
 
 class SiteMadeAdmin(BulkyAdmin):
-    """For rows that only the site's own operations create."""
+    """A ModelAdmin with no "add" page, for rows that only the site's own operations create."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -1,4 +1,4 @@
-"""Every refusal becomes a 4xx whose JSON body names the cause."""
+"""The API's exception handler: every refusal becomes a 4xx whose JSON body names the cause."""
 
 from typing import Any
 
@@ -50,7 +50,7 @@ def _as_api_error(error: Exception) -> Exception:
 
 
 def _encodable(data: Any) -> Any:
-    """Messages may quote the input, and a lone surrogate cannot be sent as UTF-8."""
+    """Escapes lone surrogates, which a message may quote from the input and UTF-8 cannot send."""
     match data:
         case str():
             return data.encode("utf-8", "backslashreplace").decode()

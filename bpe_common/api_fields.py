@@ -1,4 +1,4 @@
-"""Serializer fields for users' text and for ids."""
+"""A serializer field for users' text, and a shortcut for validating a request."""
 
 from typing import Any
 

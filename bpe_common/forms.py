@@ -28,7 +28,7 @@ def render_form(
 
 @contextmanager
 def errors_on(form: BaseForm) -> Iterator[None]:
-    """An operation's refusal ends the block, and is shown on the form."""
+    """Catches an operation's ValidationError, and shows it on the form."""
     try:
         yield
     except ValidationError as error:

@@ -35,7 +35,7 @@ def nav_link(context: RequestContext, path: str, label: str) -> str:
 
 
 def public_url(request: HttpRequest, path: str) -> str:
-    """A teacher may browse at 127.0.0.1 while the room reaches the laptop by another address."""
+    """An absolute address that other devices can open, even if the teacher is at 127.0.0.1."""
     url = (
         settings.BPE_SITE_URL + path if settings.BPE_SITE_URL else request.build_absolute_uri(path)
     )
@@ -49,5 +49,5 @@ def is_local(url: str) -> bool:
 
 
 def qr_code(url: str) -> str:
-    """For an image's `src`. It is black on white in every theme, as cameras expect."""
+    """A QR code as an image's `src`. It is black on white in every theme, as cameras expect."""
     return segno.make_qr(url, error="m").svg_data_uri(light="white", omitsize=True)

@@ -26,7 +26,7 @@ def named_like(request: HttpRequest, rows: QuerySet[Any]) -> QuerySet[Any]:
 
 @contextmanager
 def refusals_shown(request: HttpRequest) -> Iterator[None]:
-    """For a button with no form around it: a refusal ends the block and becomes a message."""
+    """Catches an operation's ValidationError as a warning message, for a button with no form."""
     try:
         yield
     except ValidationError as error:

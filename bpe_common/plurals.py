@@ -1,3 +1,3 @@
 def counted(count: int, noun: str) -> str:
-    """As in "1 merge" and "2,000 merges"."""
+    """A number with its noun, as in "1 merge" and "2,000 merges"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

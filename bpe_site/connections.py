@@ -15,7 +15,7 @@ _checked_at: WeakKeyDictionary[BaseDatabaseWrapper, float] = WeakKeyDictionary()
 
 
 def trust_quiet_connections(**_: Any) -> None:
-    """For `request_started`, after Django's own receiver has asked for a check."""
+    """A `request_started` receiver. It must run after Django's own has asked for a check."""
     for database in connections.all(initialized_only=True):
         if database.vendor != "postgresql" or database.connection is None:
             continue

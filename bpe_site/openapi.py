@@ -29,7 +29,7 @@ class OpaqueIdSchema(AutoSchema):
         return [OpenApiParameter(name, str, OpenApiParameter.PATH) for name in names]
 
     def _insert_field_validators(self, field: Any, schema: dict[str, Any]) -> None:
-        """Validators are for input: a slug that is only ever read may well be empty."""
+        """Leaves validators off read-only fields: a slug that is only read may be empty."""
         if not field.read_only:
             super()._insert_field_validators(field, schema)
 

@@ -29,7 +29,7 @@ class FastJSONRenderer(JSONRenderer):
 
 
 class IgnoreAccept(DefaultContentNegotiation):
-    """The address chooses between JSON and a file, so `Accept: text/csv` is no reason for a 406."""
+    """Ignores the Accept header, since the address chooses between JSON and a file."""
 
     def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
         return renderers[0], renderers[0].media_type

@@ -24,7 +24,7 @@ _DAY = 24 * 3600
 
 
 def prune_delivered_messages() -> None:
-    """The embedded broker only hides a message that it has delivered."""
+    """Deletes delivered messages, which the embedded broker only hides."""
     url = settings.CELERY_BROKER_URL
     if url.startswith(_EMBEDDED_BROKER):
         broker = sqlite3.connect(url.removeprefix(_EMBEDDED_BROKER))
@@ -34,7 +34,7 @@ def prune_delivered_messages() -> None:
 
 
 def remove_abandoned_uploads() -> None:
-    """A web process that is killed leaves the file that it was receiving."""
+    """Deletes the temporary files that a killed web process was receiving."""
     for path in (settings.BPE_DATA_DIR / "uploads").glob("*.upload*"):
         with suppress(OSError):
             if path.stat().st_mtime < time.time() - _DAY:

@@ -16,7 +16,7 @@ _with_digest = Prepared(lambda value: ApiToken.objects.filter(digest=value).orde
 
 
 def create_api_token(user: User, name: str) -> str:
-    """Returns the key, which cannot be recovered afterwards."""
+    """Creates a token and returns its key, which cannot be recovered afterwards."""
     key = new_key()
     ApiToken.objects.create(user=user, name=name, digest=digest(key), prefix=key[:6])
     return key

@@ -13,5 +13,5 @@ def new_code() -> str:
 
 
 def as_code(typed: str) -> str:
-    """Case, spaces and dashes make no difference."""
+    """A typed code in its stored form: case, spaces and dashes make no difference."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()

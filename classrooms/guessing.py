@@ -21,6 +21,8 @@ _Found = TypeVar("_Found")
 
 @dataclass(frozen=True)
 class Allowance:
+    """A limit on the recent wrong guesses that are counted under one key."""
+
     key: str
     most: int | None  # None counts guesses without refusing any
 
@@ -29,7 +31,7 @@ class Allowance:
 
 
 def fingerprint(*parts: object) -> str:
-    """What stands for an address or a name in the database, which keeps neither."""
+    """A keyed hash of an address or a name, so that the database keeps neither."""
     return salted_hmac("guessing", ascii(parts), algorithm="sha256").hexdigest()
 
 

@@ -15,13 +15,13 @@ def tidy_name(name: str) -> str:
 
 
 def name_key(name: str) -> tuple[str, ...]:
-    """The same for “Ana López” and “LÓPEZ, Ana”."""
+    """A key for matching names: the same for “Ana López” and “LÓPEZ, Ana”."""
     words = unicodedata.normalize("NFKC", name).casefold().replace(",", " ").split()
     return tuple(sorted(words))
 
 
 def loose_name_key(name: str) -> tuple[str, ...]:
-    """The same on any keyboard: for “Ana Lopez” too, and for “O'Neil” and a phone's “O’Neil”."""
+    """A `name_key` that also ignores accents and apostrophes, which keyboards type differently."""
     return name_key(regex.sub(r"['\u2019]", "", _without_accents(name)))
 
 
@@ -31,13 +31,13 @@ def _without_accents(name: str) -> str:
 
 
 def as_username(name: str) -> str:
-    """“Ana López” and “López, Ana” both give ana.lopez, which any keyboard can type."""
+    """A username that any keyboard can type: ana.lopez, for “Ana López” or “López, Ana”."""
     family, _, given = _without_accents(name).partition(",")
     words = (_NOT_IN_A_USERNAME.sub("", word).strip(".@+-") for word in f"{given} {family}".split())
     return ".".join(filter(None, words))[:100]
 
 
 def validate_username(username: str) -> None:
-    """Django's own rule refuses the vowel signs that Hindi and Thai names need."""
+    """Checks a username. Django's own rule refuses the vowel signs of Hindi and Thai names."""
     if _NOT_IN_A_USERNAME.search(username):
         raise ValidationError("A username holds only letters, digits and @ . + - _.")

@@ -60,7 +60,7 @@ class Prepared(Generic[_Row]):
 
 
 class PreparedForVisitor(Generic[_Row]):
-    """The same, with a visitor as the first argument. `build` may go by their id and role alone."""
+    """A Prepared query that takes a visitor first. `build` may use only their id and role."""
 
     def __init__(self, build: Callable[..., QuerySet[_Row]], *kinds: type[int] | type[str]) -> None:
         def for_role(role: str) -> Prepared[_Row]:
@@ -84,7 +84,7 @@ def _fetch(sql: str, parameters: list[Any]) -> list[Any]:
 
 @contextmanager
 def _planned_once(cursor: CursorWrapper) -> Iterator[None]:
-    """Django's cursor writes the values into the SQL, so PostgreSQL would plan it each time."""
+    """Has PostgreSQL keep the query's plan. Django's own cursor would have it planned each time."""
     if cursor.db.vendor != "postgresql":
         yield
         return

@@ -22,7 +22,7 @@ _UNITS = {
 
 
 class Baseline:
-    """Ids go to the commonest units first. A unit that the documents lack is unknown."""
+    """A character or word tokenizer. Ids go by frequency; what the documents lack is unknown."""
 
     def __init__(self, kind: str, documents: Iterable[str]) -> None:
         self._unit = _UNITS[kind]

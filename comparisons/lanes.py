@@ -22,6 +22,8 @@ _MERGES = re.compile(r"[0-9]{1,18}")
 
 @dataclass(frozen=True)
 class LaneChoice:
+    """A lane as a request names it, before its tokenizer is looked up."""
+
     id: str
     merges: int | None = None
     baseline: str | None = None

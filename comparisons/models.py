@@ -108,7 +108,7 @@ class ExperimentRun(models.Model):
 
 
 class SavedComparison(models.Model):
-    """Whoever has the link reads the text. It grants no right to a private tokenizer."""
+    """A comparison under a short link. The link shows its text, but no private tokenizer."""
 
     id = IdField()
     owner = models.ForeignKey(User, models.CASCADE, related_name="+")

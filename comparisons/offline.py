@@ -24,7 +24,7 @@ _STYLES = (
 
 
 def offline_file(text: str, lanes: Sequence[Lane], user: Visitor, allow_special: bool) -> str:
-    """It holds the merges that this text uses, and nothing else of a tokenizer or corpus."""
+    """The HTML file. It holds the merges that this text uses, and no more of a tokenizer."""
     modules = {
         name: _data_address("text/javascript", source)
         for name, source in module_sources(_ENTRY).items()

@@ -28,7 +28,7 @@ def lane_baseline(lane: Lane, user: Visitor) -> tuple[Baseline, int | None]:
 
 
 def trace_json(lane: Lane, text: str, allow_special: bool, user: Visitor) -> dict[str, Any]:
-    """What `api.compare.TraceSerializer` describes. A lane that refuses spares the others."""
+    """A lane's trace as `TraceSerializer` describes it, with an `error` if the lane refuses."""
     tokenizer = lane.tokenizer
     about = {
         "tokenizer": tokenizer.pk,

@@ -19,7 +19,7 @@ _CACHED_CHARACTERS = 6 * SAMPLE_CHARACTERS  # six lanes of the largest, or many 
 
 @dataclass(frozen=True)
 class TrainingText:
-    """Equal and hashed by its tokenizer, so that it can be a cache's key."""
+    """A tokenizer's training text. It is hashed by its tokenizer, so it can be a cache's key."""
 
     tokenizer_id: str
     documents: tuple[str, ...] = field(compare=False, repr=False)
@@ -31,7 +31,7 @@ class TrainingText:
 
 
 def training_text(tokenizer: Tokenizer, user: Visitor) -> TrainingText | None:
-    """None for an import, and where any of the text is deleted or hidden from the user."""
+    """The training text; None for an import, or if any of it is deleted or hidden from the user."""
     if not _wholly_readable(user, tokenizer.pk):
         return None
     try:

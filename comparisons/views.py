@@ -46,7 +46,7 @@ def saved_comparison(request: HttpRequest, pk: str) -> HttpResponse:
 def _compare_page(
     request: HttpRequest, text: str, choices: Sequence[LaneChoice], allow_special: bool
 ) -> HttpResponse:
-    """An address that asks for too much still opens, and says what was left out."""
+    """The compare page. An address that asks for too much opens, and says what was left out."""
     user, limit = request.user, settings.BPE_MAX_TEXT_CHARACTERS
     lanes = visible_lanes(choices[:MAX_LANES], user)
     notices = []
@@ -97,5 +97,5 @@ def _offered(user: Visitor, lanes: Sequence[Lane]) -> list[dict[str, Any]]:
 
 @cache
 def _modules(entry: str) -> list[str]:
-    """Named in the page's head, they load at once and not one import after another."""
+    """The modules that a page preloads, so that they do not load one import after another."""
     return list(module_sources(entry))

@@ -23,6 +23,8 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Parting:
+    """The first rank at which two merge lists differ."""
+
     rank: int
     pairs: tuple[tuple[bytes, bytes] | None, ...]  # None for the one that has run out of merges
 
@@ -44,7 +46,7 @@ def compare_vocabularies(first: Lane, second: Lane) -> Overlap:
 
 
 def _tokens(lane: Lane) -> dict[bytes, None]:
-    """An ordered set: by id, which for a trained tokenizer is the order of learning."""
+    """The lane's tokens as an ordered set: by id, which for a trained tokenizer is rank order."""
     engine = lane.engine
     made, later = engine.steps[: lane.merges], engine.steps[lane.merges :]
     ids = set(engine.token_ids) - ({step.id for step in later} - {step.id for step in made})
@@ -65,7 +67,7 @@ def _describe(lane: Lane, own: dict[bytes, None], other: dict[bytes, None]) -> V
 
 
 def _absorbed(steps: Sequence[Merge], tokens: int) -> list[int]:
-    """Each use of a merge shortens the corpus by one token, and uses up one of each part."""
+    """The tokens that later merges use up entirely. Each use of a merge takes one of each part."""
     remaining: Counter[int] = Counter()
     for step in steps:
         assert step.tokens_left is not None

@@ -1,4 +1,4 @@
-"""Where coursework follows what happens elsewhere."""
+"""Signal receivers: what coursework does when a lower app's rows change."""
 
 from typing import Any
 
@@ -45,7 +45,7 @@ def _withdraw_shares(instance: Membership, **details: Any) -> None:
 
 @receiver(pre_delete, sender=Paragraph)
 def _erase_text(instance: Paragraph, **details: Any) -> None:
-    """However a student's data goes, in the admin site too, their text leaves the corpus."""
+    """Takes a deleted paragraph's text out of the corpus, also when the admin site deletes it."""
     erase_text(instance)
 
 

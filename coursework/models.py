@@ -47,7 +47,7 @@ class Assignment(models.Model):
 
     @cached_property
     def questions(self) -> list[QuestionEntry]:
-        """Those that earn a mark, each worth one point. An archived class keeps those it had."""
+        """The marked questions, each worth one point. An archived class keeps those it had."""
         version, archived_at = self.lesson.published, self.classroom.archived_at
         if version and archived_at and version.created_at > archived_at:
             version = self.lesson.versions.filter(created_at__lte=archived_at).first() or version
@@ -132,7 +132,7 @@ class Challenge(models.Model):
 
 
 class Entry(models.Model):
-    """A score, which outlives the tokenizer that earned it."""
+    """A student's score in a challenge, which outlives the tokenizer that earned it."""
 
     id = IdField()
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="entries")

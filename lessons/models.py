@@ -12,7 +12,7 @@ KEY_LENGTH = 50
 
 class LessonQuerySet(ShareableQuerySet["Lesson"]):
     def visible_to(self, user: Visitor) -> Self:
-        """Until it is published, a lesson is its owner's alone."""
+        """The lessons that the user may see. Until it is published, one is its owner's alone."""
         published = models.Q(published__isnull=False)
         if user.is_authenticated:
             published |= models.Q(owner=user)
@@ -20,7 +20,7 @@ class LessonQuerySet(ShareableQuerySet["Lesson"]):
 
 
 class Lesson(Shareable):
-    """`name`, `goal` and `minutes` repeat the header of the published text, for lists."""
+    """A lesson. `name`, `goal` and `minutes` repeat the published header, for lists."""
 
     slug = models.SlugField(blank=True, editable=False, help_text="Of a built-in lesson.")
     number = models.PositiveSmallIntegerField(
@@ -80,7 +80,7 @@ class LessonVersion(models.Model):
 
 
 class SolutionHold(models.Model):
-    """While any teacher has one, lessons show the readable trainer to teachers only."""
+    """A teacher's request to hide the readable trainer from students, in every lesson."""
 
     teacher = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
 
@@ -90,7 +90,7 @@ class SolutionHold(models.Model):
 
 class AnswerQuerySet(models.QuerySet["Answer"]):
     def visible_to(self, user: Visitor) -> Self:
-        """One's own. Teachers read their students' answers in the gradebook."""
+        """The user's own answers. Teachers read their students' in the gradebook."""
         return self.filter(user=user) if user.is_authenticated else self.none()
 
 
@@ -152,5 +152,5 @@ class Progress(models.Model):
         return f"{self.user} in {self.lesson}"
 
     def get_absolute_url(self) -> str:
-        """Where to resume."""
+        """The address at which to resume."""
         return self.lesson.get_absolute_url() + (f"#{self.place}" if self.place else "")

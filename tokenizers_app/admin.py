@@ -41,7 +41,7 @@ class CorpusAdmin(SiteMadeAdmin):
 
 
 class RecordAdmin(ReadOnlyAdmin):
-    """To look at only: a corpus's size and state follow from these rows."""
+    """An admin whose rows cannot be deleted either: a corpus's size and state follow from them."""
 
     list_select_related = ["corpus"]
 

@@ -27,7 +27,7 @@ class _Loaded(NamedTuple):
 
 
 def _weight(loaded: _Loaded) -> int:
-    """A giant counts as a sixth of the cache, or six lanes would push each other out for ever."""
+    """Its size in the cache: a sixth at most, or six lanes would push each other out for ever."""
     return min(loaded.memory_bytes, settings.BPE_CACHE_BYTES // 6)
 
 

@@ -15,7 +15,7 @@ _MOST_CORPORA = 100
 
 
 def require_run_allowed(user: User, merges: int) -> None:
-    """Call this in the transaction that queues the run."""
+    """Refuses a run over the student's quota. Call it in the transaction that queues the run."""
     if (quota := _quota(user)) is None:
         return
     if merges > quota.merges:
@@ -49,7 +49,7 @@ def text_allowance(user: User) -> int | None:
 
 
 def require_text_allowed(user: User, size: int) -> None:
-    """`size` is the bytes about to be stored."""
+    """Refuses to store `size` more bytes over the student's quota."""
     if (left := text_allowance(user)) is None:
         return
     if size > left:

@@ -30,7 +30,7 @@ def _start(instance: Any, **details: Any) -> None:
 
 @signals.worker_shutting_down.connect
 def _stop(**details: Any) -> None:
-    """Left alone, Celery would wait for the job, which may take an hour."""
+    """Stops the current job. Celery would wait for it, which may take an hour."""
     _runner.stopping.set()
 
 

@@ -68,7 +68,7 @@ def _replace_tables(archive: ZipFile, manifest: dict[str, Any]) -> None:
 
 
 def _drop_tables() -> None:
-    """Only our own: the database may hold others."""
+    """Drops our own tables. The database may hold others."""
     names = [*tables_after(applied_migrations()), MigrationRecorder.Migration._meta.db_table]
     cascade = "" if connection.vendor == "sqlite" else " CASCADE"
     _execute([f"DROP TABLE IF EXISTS {connection.ops.quote_name(n)}{cascade}" for n in names])

@@ -38,7 +38,7 @@ def back_up(path: Path) -> int:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Not `atomic`, which on SQLite would make every writer wait for the backup."""
+    """A read transaction. Not `atomic`, which on SQLite would make every writer wait."""
     on_sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:
         cursor.execute("BEGIN" if on_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -50,7 +50,7 @@ def _snapshot() -> Iterator[None]:
 
 @contextmanager
 def _new_archive(path: Path) -> Iterator[ZipFile]:
-    """The file is private to its owner, and takes its name only once it is whole."""
+    """A new zip file that is private to its owner, and takes its name only once it is whole."""
     descriptor, partial = tempfile.mkstemp(".partial", f"{path.name}.", path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:

@@ -91,7 +91,7 @@ def _train(arguments: argparse.Namespace) -> None:
 
 
 def _paths(name: str) -> list[Path | None]:
-    """None is standard input."""
+    """The files that an argument names. None stands for standard input."""
     if name == STANDARD_INPUT:
         return [None]
     path = Path(name)
@@ -120,7 +120,7 @@ def _seekable(path: Path | None) -> Iterator[BinaryIO]:
 def _documents(
     paths: list[Path | None], named: set[str], options: ReadOptions, bar: tqdm
 ) -> Iterator[Iterator[str]]:
-    """As in an upload, an unreadable file is left out. One that was `named` is an error."""
+    """The files' documents. An unreadable file is left out, or is an error if it was `named`."""
     any_read = False
     for path in paths:
         with _seekable(path) as stream:
@@ -143,7 +143,7 @@ def _documents(
 
 
 def _copy(document: Found, text: IO[str], bar: tqdm) -> str:
-    """Reads it whole before any of it is counted. Gives the reason if that fails."""
+    """Copies a document whole, before any of it is counted. Returns the reason if that fails."""
     try:
         for piece in document.pieces:
             bar.update(len(piece))

@@ -30,7 +30,7 @@ def run_web_server(listener: socket.socket) -> None:
 
 
 def _allow_open_files(wanted: int) -> None:
-    """macOS starts a process with room for 256."""
+    """Raises the limit on open files, which on macOS starts at 256."""
     if sys.platform != "win32":
         import resource
 

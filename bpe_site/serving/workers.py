@@ -43,7 +43,7 @@ def running_workers() -> Iterator[None]:
 
 
 def _wait_for_heartbeat(name: str) -> None:
-    """So that the first run starts at once. If the worker never comes, pages still work."""
+    """Waits for a worker, so that the first run starts at once. Pages work even if none comes."""
     deadline = time.monotonic() + 30
     while time.monotonic() < deadline and not alive().filter(name__startswith=name).exists():
         time.sleep(0.1)

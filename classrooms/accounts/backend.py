@@ -49,7 +49,7 @@ class LimitedBackend(ModelBackend):
 
 
 def _account_named(typed: str) -> User | None:
-    """Students type their name as they would write it."""
+    """The account with this username, or with the one that this person's name would give."""
     spellings = [{"username": typed}, {"username__iexact": typed}, {"username": as_username(typed)}]
     return next(filter(None, (User.objects.filter(**each).first() for each in spellings)), None)
 

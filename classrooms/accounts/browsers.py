@@ -1,4 +1,4 @@
-"""A browser that has signed in to an account before cannot be locked out of it by others."""
+"""A cookie for browsers that have signed in before, which others then cannot lock out."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse

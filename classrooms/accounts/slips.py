@@ -15,7 +15,7 @@ from ..models import User
 
 
 def slip_password(user: User) -> str:
-    """Empty once the student has signed in."""
+    """The password on the student's slip. Empty once they have signed in."""
     if not user.slip_salt:
         return ""
     digest = salted_hmac("slip", user.slip_salt, algorithm="sha256").digest()

@@ -1,4 +1,4 @@
-"""A class is invisible to outsiders, and its teachers' pages to its students."""
+"""Access checks: a class is a 404 to outsiders, and its teachers' pages to its students."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -14,7 +14,7 @@ _View = Callable[..., HttpResponse]
 
 
 def member_or_404(request: HttpRequest, class_id: str) -> Membership:
-    """The caller's place in the class."""
+    """The caller's Membership of the class."""
     memberships = Membership.objects.of(request.user).select_related("classroom", "user")
     if member := memberships.filter(classroom__pk=class_id).first():
         return member
@@ -38,13 +38,13 @@ def student_or_404(request: HttpRequest, class_id: str) -> Membership:
 
 
 def student_in(classroom: Classroom, member_id: str) -> Membership:
-    """One of its students, even a removed one."""
+    """One of the class's students, even a removed one."""
     students = classroom.memberships.filter(is_teacher=False).select_related("user")
     return get_object_or_404(students, pk=member_id)
 
 
 def self_or_student(member: Membership, member_id: str) -> Membership:
-    """A teacher may name any of the class's students, and a student only themselves."""
+    """The student with this id. A teacher may name any, and a student only themselves."""
     if not member.is_teacher and member.pk != member_id:
         raise Http404("Only the class's teachers can see this.")
     return student_in(member.classroom, member_id)

@@ -21,7 +21,7 @@ _FROM_ONE_ADDRESS = 100
 
 
 def note_room(request: HttpRequest, classroom: Classroom) -> None:
-    """The code will work at the teacher's address, however many wrong ones come from there."""
+    """Records the teacher's IP address, where the code will work despite many wrong guesses."""
     room = _room_of(request)
     if classroom.room != room:
         Classroom.objects.filter(pk=classroom.pk).update(room=room)
@@ -55,7 +55,7 @@ def _allowances(request: HttpRequest, classes: QuerySet[Classroom]) -> list[Allo
 
 @transaction.atomic
 def join(classroom: Classroom, user: User) -> Membership:
-    """For someone with an account. Whatever their role, a code makes them a student."""
+    """Adds an existing account to the class, as a student whatever its role."""
     lock(classroom)
     if member := classroom.memberships.filter(user=user).first():
         return _unless_removed(member)
@@ -67,7 +67,7 @@ def join(classroom: Classroom, user: User) -> Membership:
 
 
 def join_as_new(request: HttpRequest, classroom: Classroom, name: str, password: str) -> Membership:
-    """Makes the account too. A student who is already in is let in by their password."""
+    """Creates an account and adds it. A student who is already in is let in by their password."""
     if not (name := tidy_name(name)):
         raise ValidationError({"name": "Give your name."})
     if not _namesakes(classroom, name):
@@ -92,7 +92,7 @@ def _account_with(password: str) -> User:
 
 
 def _returning(request: HttpRequest, classroom: Classroom, name: str, password: str) -> Membership:
-    """A roster can list two students of one name, and only the password tells them apart."""
+    """The student with this name and password. A roster can list two of one name."""
     for member in _namesakes(classroom, name):
         user = member.user
         if not user.is_teacher and authenticate(request, username=user.username, password=password):

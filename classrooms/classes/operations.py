@@ -45,7 +45,7 @@ def _add_teacher(classroom: Classroom, user: User) -> Membership:
 
 
 def lock(classroom: Classroom) -> None:
-    """Until the transaction ends, other changes to who is in the class wait."""
+    """Locks the class's row until the transaction ends, so that changes to it take turns."""
     Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
 
 
@@ -69,7 +69,7 @@ def save_student_account(user: User, name: str) -> None:
 
 @transaction.atomic
 def remove_member(member: Membership) -> None:
-    """A student's work is kept, and the code does not let them back in."""
+    """Removes a member. A student's work is kept, and the code does not let them back in."""
     lock(member.classroom)
     if not member.is_teacher:
         member.removed_at = member.removed_at or timezone.now()

@@ -36,7 +36,7 @@ def new_class(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def join(request: HttpRequest, code: str = "") -> HttpResponse:
-    """A code in the address only fills in the form, so it tells a guesser nothing."""
+    """The join page. A code in the address only fills in the form, so tells a guesser nothing."""
     form_class = CodeForm if request.user.is_authenticated else JoinForm
     form = form_class(posted(request), initial={"code": code})
     if form.is_valid():
@@ -59,7 +59,7 @@ def _enter(request: HttpRequest, member: Membership) -> HttpResponse:
 @never_cache
 @for_teachers
 def code(request: HttpRequest, teacher: Membership) -> HttpResponse:
-    """The page for the projector."""
+    """The page that shows the join code on the projector."""
     classroom = teacher.classroom
     if request.method == "POST":
         if "change" in request.POST:

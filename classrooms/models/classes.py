@@ -117,7 +117,7 @@ class Classroom(models.Model):
 
 class MembershipQuerySet(models.QuerySet["Membership"]):
     def of(self, user: Visitor) -> Self:
-        """An account that is no longer a teacher's loses the classes that it taught."""
+        """The user's current memberships. An account that is no longer a teacher's teaches none."""
         if not isinstance(user, User):
             return self.none()
         places = self.filter(user=user, removed_at=None)

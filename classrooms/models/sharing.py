@@ -26,7 +26,7 @@ class OwnedQuerySet(models.QuerySet[_Row]):
 
 
 class ShareableQuerySet(OwnedQuerySet[_Row]):
-    """Admins get no wider view here: they manage other people's things in the admin site."""
+    """Rows that are public, one's own or shared. Admins see others' only in the admin site."""
 
     def visible_to(self, user: Visitor) -> Self:
         if not user.is_authenticated:
@@ -37,6 +37,8 @@ class ShareableQuerySet(OwnedQuerySet[_Row]):
 
 
 class Shareable(models.Model):
+    """The base of corpora, tokenizers and lessons: what has an owner and can be shared."""
+
     id = IdField()
     name = models.CharField(max_length=NAME_LENGTH)
     # What ships with the product has no owner, and nor has the corpus that a class writes.

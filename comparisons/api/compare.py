@@ -79,7 +79,7 @@ class ReplaySerializer(serializers.Serializer):
 
 @cache
 def _reusable(serializer: type[ComparisonSerializer]) -> ComparisonSerializer:
-    """Making a serializer copies all its fields, and `run_validation` keeps nothing in it."""
+    """One serializer for all requests: making one is slow, and `run_validation` keeps nothing."""
     return serializer()
 
 

@@ -57,7 +57,7 @@ class SavedComparisonViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelVie
 def save_comparison(
     text: str, choices: Sequence[LaneChoice], allow_special: bool, by: User
 ) -> SavedComparison:
-    """Saving the same view again gives the same link."""
+    """Saves a comparison under a short link. Saving the same one again gives the same link."""
     open_lanes(choices, by)
     own = SavedComparison.objects.editable_by(by)
     lanes = [asdict(choice) for choice in choices]

@@ -36,7 +36,7 @@ def explain(
     allow_special: bool = False,
     offset: int | None = None,
 ) -> list[Explanation]:
-    """With `offset`, that cut alone, and with it excerpts: each takes a search of the corpus."""
+    """Explains each differing cut; with `offset`, that one alone, with excerpts from the corpus."""
     sides = (LaneCuts(lanes[0], text, allow_special), LaneCuts(lanes[1], text, allow_special))
     texts = [training_text(lane.tokenizer, user) for lane in lanes]
     explanations = []

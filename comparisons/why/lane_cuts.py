@@ -1,4 +1,4 @@
-"""How one lane reads one text, arranged for questions about a single place in it."""
+"""Where one lane cuts a text, indexed for questions about a single place in it."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,7 +18,7 @@ class LearnedMerge:
 
 
 class LaneCuts:
-    """A *gap* is the place between two leaves, numbered as the leaf that follows it."""
+    """A lane's cuts. A *gap* is the place between two leaves, numbered as the leaf after it."""
 
     def __init__(self, lane: Lane, text: str, allow_special: bool) -> None:
         self.lane = lane

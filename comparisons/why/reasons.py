@@ -7,7 +7,7 @@ from .lane_cuts import LaneCuts, LearnedMerge
 
 
 class Reason(StrEnum):
-    """In the order they are tried."""
+    """The reasons for a differing cut, in the order they are tried."""
 
     LIBRARY = "library"
     SPECIAL_TOKEN = "special_token"
@@ -21,6 +21,8 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True)
 class Difference:
+    """A byte offset at which only one of two lanes cuts, with the reason."""
+
     offset: int
     cut_by: int  # 0 or 1: the lane that cuts
     reason: Reason
@@ -75,7 +77,7 @@ def _left_open(cutter: LaneCuts, found: Difference) -> Difference:
 
 
 def _taken_first(cutter: LaneCuts, gap: int, found: Difference) -> Difference | None:
-    """The cutter has the joining merge too, but an earlier one reached over an end of its pair."""
+    """A Difference if the cutter has the joining merge, but an earlier one took half its pair."""
     wanted = found.joining_merge
     own = wanted and cutter.learned(wanted.left, wanted.right, cutter.lane.merges)
     if not own:

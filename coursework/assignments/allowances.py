@@ -17,6 +17,8 @@ from ..models import Assignment, Extension
 
 @dataclass(frozen=True)
 class Allowance:
+    """An assignment's due date and attempts for one student, with any extension."""
+
     assignment: Assignment
     due_at: datetime | None
     attempts: int | None
@@ -43,9 +45,9 @@ def terms_of(allowed: Allowance, since: datetime | None = None) -> Terms:
 
 
 def assigned_terms(lesson: Lesson, user: User) -> Terms | None:
-    """If two of a student's classes assign a lesson, they get the attempts of the more generous.
+    """The terms on which a student has been assigned a lesson, if they have.
 
-    Each class's gradebook counts only as many as it allows.
+    Of two classes they get the more generous attempts, but each gradebook counts only its own.
     """
     places = Membership.objects.of(user).filter(is_teacher=False, classroom__archived_at=None)
     assignments = lesson.assignments.filter(classroom__in=places.values("classroom"))

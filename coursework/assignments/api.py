@@ -25,7 +25,7 @@ from .operations import override
 
 
 class DueField(serializers.DateTimeField):
-    """Unlike DRF's own, it refuses a time that the clocks skip or repeat, as the form does."""
+    """A due date. Like the form's field, it refuses a time that the clocks skip or repeat."""
 
     def __init__(self) -> None:
         help_text = "With no offset, it is in the class's time zone."

@@ -20,7 +20,7 @@ def places_as_student(user: Visitor) -> list[Membership]:
 
 
 def tasks_of(students: list[Membership]) -> list[Task]:
-    """For one person's places in classes: unfinished work first, the soonest due on top."""
+    """One person's assignments in their classes: unfinished first, the soonest due on top."""
     tasks = []
     for student in students:
         started = student.user.lesson_progress.select_related("lesson")

@@ -11,7 +11,7 @@ from .operations import assignable
 
 
 class DueForm(forms.ModelForm):
-    """Its due date is read in the class's time zone."""
+    """A form with a due date, which is read in the class's time zone."""
 
     def __init__(self, *args: Any, classroom: Classroom, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -15,7 +15,7 @@ from ..sharing.operations import share
 
 
 def assignable(teacher: Membership) -> QuerySet[Lesson]:
-    """Another teacher's public lesson has to be copied first, or they could withdraw it."""
+    """The lessons that a teacher may assign: not a colleague's, which could be withdrawn."""
     ours = Q(owner=teacher.user) | Q(owner=None) | Q(pk__in=teacher.classroom.lesson_set.all())
     return Lesson.objects.visible_to(teacher.user).filter(ours).exclude(published=None)
 
@@ -41,7 +41,7 @@ def extend(
     due_at: datetime | None = None,
     extra_attempts: int = 0,
 ) -> Extension:
-    """It replaces the student's earlier extension; one that grants nothing just removes that."""
+    """Sets a student's extension, in place of any earlier one. An empty one just removes that."""
     assignment.classroom.require_active()
     if due_at and not assignment.due_at:
         raise ValidationError({"due_at": "The assignment has no due date to extend."})
@@ -59,7 +59,7 @@ def extend(
 def override(
     assignment: Assignment, student: Membership, key: str, score: float | None, comment: str = ""
 ) -> None:
-    """With no score, the mark goes back to what the answers earned."""
+    """Sets a student's mark for one question. With no score, it goes back to what was earned."""
     assignment.classroom.require_active()
     if key not in {question.key for question in assignment.questions}:
         raise ValidationError({"key": f"“{assignment}” has no marked question “{key}”."})

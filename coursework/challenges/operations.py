@@ -36,7 +36,7 @@ def enterable(student: Membership) -> QuerySet[Tokenizer]:
 
 
 def enter(challenge: Challenge, tokenizer: Tokenizer, *, by: Membership) -> Entry:
-    """Entering the same tokenizer again costs no entry."""
+    """Scores a tokenizer as a student's entry. Entering the same one again costs no entry."""
     challenge.classroom.require_active()
     if not challenge.is_open:
         raise ValidationError("This challenge is closed.")
@@ -56,7 +56,7 @@ def enter(challenge: Challenge, tokenizer: Tokenizer, *, by: Membership) -> Entr
 
 
 def _fair_run(tokenizer: Tokenizer, student: Membership) -> TrainingRun:
-    """An import could hold tokens that no merge made, or drop the bytes that it does not know."""
+    """The tokenizer's run, if it may enter. An import could hold unmerged tokens or drop bytes."""
     if not enterable(student).contains(tokenizer):
         raise ValidationError({"tokenizer": "Enter a tokenizer that you trained here yourself."})
     run = tokenizer.run

@@ -63,7 +63,7 @@ def answers_table(book: Gradebook) -> Table:
 
 
 def canvas_table(book: Gradebook) -> Table:
-    """Canvas finds a student by ID, then by SIS User ID, then by name."""
+    """The table for Canvas, which finds a student by ID, then by SIS User ID, then by name."""
     names = [_CANVAS_TOTAL.sub(r"\1-", name) for name in _distinct_names(book)]
     possible = [len(assignment.questions) for assignment in book.assignments]
     rows: list[list[Cell]] = [
@@ -81,7 +81,7 @@ def _who(student: Membership) -> list[Cell]:
 
 
 def _distinct_names(book: Gradebook) -> list[str]:
-    """Not “Name (2)”, which Canvas would read as its own assignment number 2."""
+    """The assignments' names, made distinct. Canvas would read “Name (2)” as its own number 2."""
     names, seen = [], Counter[str]()
     for assignment in book.assignments:
         name = re.sub(r"\((\d+)\)$", r"[\1]", str(assignment))

@@ -1,4 +1,4 @@
-"""Who has earned what. The number of queries does not depend on the size of the class."""
+"""The gradebook: students' marks, in a number of queries that does not grow with the class."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Attempt:
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """One student at one question."""
+    """A student's attempts at one question, and any mark that a teacher gave instead."""
 
     question: QuestionEntry
     attempts: list[Attempt]
@@ -53,7 +53,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Work:
-    """One student at one assignment."""
+    """A student's marks for one assignment."""
 
     student: Membership
     allowance: Allowance
@@ -70,12 +70,12 @@ class Work:
 
     @property
     def points(self) -> float | None:
-        """None until something is answered."""
+        """The sum of the marks, or None until something is answered."""
         return round(sum(self.scores), 2) if self.scores else None
 
     @property
     def is_done(self) -> bool:
-        """A lesson with no marked question only has to be opened."""
+        """Whether every question has a mark. A lesson with none only has to be opened."""
         return len(self.scores) == len(self.marks) and (bool(self.marks) or self.is_opened)
 
     @property
@@ -121,7 +121,7 @@ def gradebook(
     students: Sequence[Membership] | None = None,
     assignments: Sequence[Assignment] | None = None,
 ) -> Gradebook:
-    """Of all its students and assignments, unless some are given."""
+    """The class's gradebook, for all its students and assignments unless some are given."""
     if students is None:
         students = list(classroom.students().select_related("user"))
     if assignments is None:
@@ -136,7 +136,7 @@ def work_of(student: Membership, assignment: Assignment) -> Work:
 
 
 def last_moment(classroom: Classroom, student: Membership) -> datetime:
-    """What a student answers after leaving a class, as before joining it, is not the class's."""
+    """The time after which a student's answers no longer count for this class."""
     return min(filter(None, [classroom.archived_at, student.removed_at, timezone.now()]))
 
 

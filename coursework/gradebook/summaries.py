@@ -29,7 +29,7 @@ class Summary:
 
 
 def summaries(works: Sequence[Work]) -> list[Summary]:
-    """`works` are a class's, at one assignment."""
+    """A Summary for each question, from a class's work at one assignment."""
     return [_summary(marks) for marks in zip(*(work.marks for work in works), strict=True)]
 
 
@@ -44,7 +44,7 @@ def _summary(marks: Sequence[Mark]) -> Summary:
 
 
 def _wrong_answers(marks: Sequence[Mark]) -> list[WrongAnswer]:
-    """A student who repeats a wrong answer counts once."""
+    """The commonest wrong answers. A student who repeats one counts once."""
     varies = len({attempt.question for mark in marks for attempt in mark.attempts}) > 1
     counts = Counter[tuple[str, str]]()
     for mark in marks:

@@ -35,7 +35,7 @@ def pose(classroom: Classroom, kind: str, text: str, tokenizer: Tokenizer) -> Po
 
 @transaction.atomic
 def vote(poll: Poll, guess: Any, *, by: Membership) -> None:
-    """A student may change their mind until the split is revealed."""
+    """Records a student's guess, which they may change until the split is revealed."""
     if Poll.objects.select_for_update(no_key=True).get(pk=poll.pk).is_revealed:
         raise ValidationError("Too late: the real split has been revealed.")
     poll.votes.update_or_create(student=by, defaults={"guess": _checked(poll, guess)})
@@ -60,7 +60,7 @@ def _letters(poll: Poll) -> list[str]:
 
 
 def right_guess(poll: Poll) -> int | list[int]:
-    """Nobody can point at a cut inside a letter, so those are not asked for."""
+    """The right answer, without cuts inside a letter, which nobody can point at."""
     if poll.kind == Poll.Kind.COUNT:
         return len(poll.tokens)
     return sorted({token["start"] for token in poll.tokens} & set(gaps_between(_letters(poll))))
@@ -86,7 +86,7 @@ def counted_votes(poll: Poll) -> QuerySet[Vote]:
 
 
 def tally(poll: Poll) -> list[Bar]:
-    """Numbers in order, or splits with the commonest first."""
+    """The votes as bars: numbers in order, or splits with the commonest first."""
     guesses = counted_votes(poll).values_list("guess", flat=True)
     counts = Counter(spelled(poll, guess) for guess in guesses)
     right = spelled(poll, right_guess(poll)) if poll.is_revealed else None

@@ -53,7 +53,7 @@ def live(request: HttpRequest, pk: str) -> HttpResponse:
 
 
 def _same_again(member: Membership, poll: Poll | None) -> dict[str, object]:
-    """The next guess starts from the last one's question and tokenizer."""
+    """The form's initial values: the last poll's question and tokenizer."""
     tokenizers = Tokenizer.objects.visible_to(member.user)
     if poll is None:
         return {"tokenizer": tokenizers.filter(starter="stories-en").first()}

@@ -14,7 +14,7 @@ from ..models import ClassCorpus, Paragraph
 
 
 def class_corpus(classroom: Classroom) -> ClassCorpus:
-    """Unsaved until a teacher has changed or approved something."""
+    """The class's ClassCorpus, which is unsaved until a teacher changes or approves something."""
     return ClassCorpus.objects.filter(classroom=classroom).first() or ClassCorpus(
         classroom=classroom
     )
@@ -26,7 +26,7 @@ def set_prompt(classroom: Classroom, **changes: str | bool) -> ClassCorpus:
 
 
 def paragraphs_for(member: Membership) -> QuerySet[Paragraph]:
-    """A student sees only their own. A teacher sees a removed one's while it is in the corpus."""
+    """A student's own paragraph; for a teacher, the class's and any others still in the corpus."""
     paragraphs = Paragraph.objects.select_related("student")
     if not member.is_teacher:
         return paragraphs.filter(student=member)
@@ -51,7 +51,7 @@ def send(text: str, *, by: Membership) -> Paragraph:
 
 @transaction.atomic
 def approve(paragraph: Paragraph, revision: int | None = None) -> None:
-    """`revision` is the one that the teacher read; a student cannot slip another in after it."""
+    """Adds a paragraph to the corpus, unless it has changed since the `revision` that was read."""
     classroom = _locked_class_of(paragraph)
     if revision not in (None, paragraph.revision):
         raise ValidationError(f"{paragraph.student} has changed their paragraph. Read it again.")
@@ -63,7 +63,7 @@ def approve(paragraph: Paragraph, revision: int | None = None) -> None:
 
 @transaction.atomic
 def send_back(paragraph: Paragraph, note: str = "") -> None:
-    """An approved paragraph leaves the corpus."""
+    """Returns a paragraph to its student, and takes it out of the corpus."""
     _locked_class_of(paragraph)
     for document in paragraph.documents.filter(listed=True):
         remove_files(document.corpus, document.corpus.files.filter(document=document))
@@ -72,7 +72,7 @@ def send_back(paragraph: Paragraph, note: str = "") -> None:
 
 
 def runs_trained_on(student: Membership) -> QuerySet[TrainingRun]:
-    """Those that learned from any version of the student's paragraph."""
+    """The runs that learned from any version of the student's paragraph."""
     uses = RunDocument.objects.filter(document__paragraphs__student=student, held_out=False)
     return TrainingRun.objects.filter(pk__in=uses.values("run"))
 

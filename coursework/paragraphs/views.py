@@ -73,7 +73,7 @@ def _review(request: HttpRequest, teacher: Membership) -> HttpResponse:
 @require_POST
 @for_teachers
 def verdict(request: HttpRequest, teacher: Membership) -> HttpResponse:
-    """Each paragraph judged is a field: its id, and the revision that the teacher read."""
+    """Approves or returns paragraphs. Each is a field: its id, and the revision that was read."""
     paragraphs = operations.paragraphs_for(teacher)
     for paragraph in paragraphs.filter(pk__in=list(request.POST)):
         with refusals_shown(request):

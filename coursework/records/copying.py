@@ -1,4 +1,4 @@
-"""A class's set-up, again for next term."""
+"""Copying a class's set-up for next term."""
 
 from datetime import date, timedelta
 
@@ -15,7 +15,7 @@ from ..sharing.operations import copy_shares
 
 @transaction.atomic
 def copy_class(name: str, first_due: date | None = None, *, by: Membership) -> Classroom:
-    """Due dates keep their spacing and time of day from `first_due`, or else are dropped."""
+    """Copies a class. Due dates keep their spacing from `first_due`, or without it are dropped."""
     source = by.classroom
     settings = {setting: getattr(source, setting) for setting in SETTINGS}
     copy = Classroom(**settings | {"name": name, "joining_open": True})

@@ -24,13 +24,13 @@ from ..paragraphs.operations import runs_trained_on, tokenizers_trained_on
 
 
 def is_whole_account(student: Membership) -> bool:
-    """Otherwise a class's teachers can reach only what the student did for that class."""
+    """Whether the account is a student's in this class alone, so its teachers reach it all."""
     user = student.user
     return not user.is_teacher and not user.memberships.exclude(pk=student.pk).exists()
 
 
 def export_student(student: Membership, *, by: Membership) -> dict[str, Any]:
-    """Students get all their own answers and things, whatever other classes they are in."""
+    """A student's data. The student gets all of it, whatever other classes they are in."""
     user, is_whole = student.user, by == student or is_whole_account(student)
     answers, progress = _all_lesson_work(user) if is_whole else _lesson_work_for_class(student)
     paragraphs = Paragraph.objects.filter(student=student)
@@ -80,7 +80,7 @@ def _describe(tokenizers: Iterable[Tokenizer]) -> list[dict[str, Any]]:
 
 @transaction.atomic
 def erase_student(student: Membership, with_tokenizers: bool = False) -> list[dict[str, Any]]:
-    """Returns the tokenizers trained on their paragraphs, which go too only if asked."""
+    """Erases a student. Returns the tokenizers trained on their text, which go only if asked."""
     trained = list(tokenizers_trained_on(student))
     described = _describe(trained)
     if with_tokenizers:
@@ -95,7 +95,7 @@ def erase_student(student: Membership, with_tokenizers: bool = False) -> list[di
 
 
 def _erase_lesson_work(student: Membership) -> None:
-    """Only what is in another class's gradebook too stays."""
+    """Deletes the answers and progress for this class, but not those in another's gradebook."""
     answers, progress = _lesson_work_for_class(student)
     for other in student.user.memberships.filter(is_teacher=False).exclude(pk=student.pk):
         assigned = other.classroom.assignments.values("lesson")
@@ -107,7 +107,7 @@ def _erase_lesson_work(student: Membership) -> None:
 
 
 def _renumber_attempts(user: User) -> None:
-    """The attempts used are read off the last one's number, so those that stay close up."""
+    """Closes the gaps in attempt numbers, since the attempts used are read off the last number."""
     made = Counter[tuple[str, str]]()
     answers = user.answers.order_by("attempt").values_list("pk", "lesson", "key", "attempt")
     for pk, lesson, key, attempt in answers:
@@ -147,7 +147,7 @@ def _own_things(user: User) -> dict[str, Any]:
 
 
 def _rows(rows: QuerySet[Any], fields: str) -> list[dict[str, Any]]:
-    """A related row's field takes that row's name: `lesson__name` becomes `lesson`."""
+    """The rows as dicts. A related row's field takes its name: `lesson__name` becomes `lesson`."""
     paths = fields.split()
     names = [path.partition("__")[0] for path in paths]
     return [dict(zip(names, values, strict=True)) for values in rows.values_list(*paths)]

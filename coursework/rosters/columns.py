@@ -57,7 +57,7 @@ def cell(row: Row, at: int | None) -> str:
 
 
 def columns_of(header: Row) -> Columns | None:
-    """None unless some heading is that of a name."""
+    """The columns that a header row names, or None if it has no heading for a name."""
     keys = [_key(heading) for heading in header]
 
     def find(headings: str) -> int | None:

@@ -77,7 +77,7 @@ def _sheets(stream: io.BytesIO) -> Iterator[list[Row]]:
 
 
 def _shown(cell: Any) -> str:
-    """As Excel shows it: the number 42 in the format 00000 is the id 00042."""
+    """A cell as Excel shows it: the number 42 in the format 00000 is the id 00042."""
     value = cell.value
     if isinstance(value, float) and value.is_integer():
         value = int(value)

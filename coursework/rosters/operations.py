@@ -17,6 +17,8 @@ from .students import RosterEntry, read_roster
 
 @dataclass(frozen=True)
 class Step:
+    """What importing a roster does with one student in it."""
+
     listed: RosterEntry
     member: Membership | None  # who they already are in this class
     account: User | None  # theirs from another of the teacher's classes
@@ -58,7 +60,7 @@ def import_roster(data: bytes, *, by: Membership) -> list[Step]:
 
 
 def _match(roster: Sequence[RosterEntry], members: list[Membership]) -> list[Membership | None]:
-    """By id, or else by a name that no other student in the roster has, accents aside."""
+    """Each entry's member: by id, or else by a name that is unique in the roster, accents aside."""
     names = Counter(name_key(each.name) for each in roster)
     loose_names = Counter(loose_name_key(each.name) for each in roster)
     by_id = {("school", each.student_id): each for each in members if each.student_id}

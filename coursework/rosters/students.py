@@ -56,7 +56,7 @@ def read_roster(data: bytes) -> list[RosterEntry]:
 
 
 def _headed(rows: list[Row]) -> _Table | None:
-    """The header is the row with the most known headings: a title above may look like one."""
+    """The table under the row with the most known headings. A title above may look like one."""
     found = [
         _Table(rows, top, columns)
         for top, row in enumerate(rows[:_TITLE_ROWS])
@@ -66,7 +66,7 @@ def _headed(rows: list[Row]) -> _Table | None:
 
 
 def _bare_list(tables: list[list[Row]]) -> _Table:
-    """A name on each line and nothing else, with a comma at most, as in “López, Ana”."""
+    """A table from a name on each line, with a comma at most, as in “López, Ana”."""
     lines = [[text for text in row if text.strip()] for row in (tables[0] if tables else [])]
     if any(len(line) > 2 or re.search(r"[;\t|@]|\d{3}|^\d", "".join(line)) for line in lines):
         raise ReadError(_NO_NAMES)
@@ -112,7 +112,7 @@ def _checked(student: RosterEntry, line: int, beyond_the_header: Row) -> RosterE
 
 
 def _without_repeats(students: Iterator[tuple[int, RosterEntry]]) -> list[RosterEntry]:
-    """Exports often list a student once for each section or guardian."""
+    """Each student once. Exports often list one for each section or guardian."""
     seen: dict[object, tuple[int, RosterEntry]] = {}
     for line, student in students:
         has_id = student.student_id or student.canvas_id

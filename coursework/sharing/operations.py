@@ -22,7 +22,7 @@ KINDS: dict[str, type[Corpus | Tokenizer | Lesson | ParallelText]] = {
 
 @transaction.atomic
 def share(thing: Shareable, *, by: Membership) -> None:
-    """A lesson brings along its owner's tokenizers that it runs on."""
+    """Shares a thing with a class. A lesson brings its owner's tokenizers that it runs on."""
     classroom = by.classroom
     classroom.require_active()
     if thing.classes.contains(classroom):
@@ -71,7 +71,7 @@ def require_unassigned(thing: Shareable, classroom: Classroom) -> None:
 
 
 def withdraw_shares(teacher: Membership) -> None:
-    """Once out of the class they could not, so what no assignment needs leaves with them."""
+    """Unshares a leaving teacher's things, except those that an assignment needs."""
     assigned = _assigned_things(teacher.classroom)
     for model in KINDS.values():
         for thing in model.objects.filter(owner=teacher.user_id, classes=teacher.classroom):
@@ -105,9 +105,9 @@ def still_to_share(teacher: Membership) -> list[Shareable]:
 
 
 def copy_shares(copy: Classroom, *, by: Membership) -> None:
-    """What the students of `by`'s class wrote, or was trained on their writing, stays behind.
+    """Shares with the copy what `by`'s class has, but nothing made from its students' writing.
 
-    So does what a colleague shared, unless an assignment needs it.
+    What a colleague shared stays behind too, unless an assignment needs it.
     """
     assigned = _assigned_things(by.classroom)
     for model in KINDS.values():

@@ -1,4 +1,4 @@
-"""One reader at one text of a lesson: the questions put to them, and how they stand."""
+"""A student's questions and attempts for one version of a lesson."""
 
 import json
 import secrets
@@ -26,7 +26,7 @@ from .tickets import Ticket
 
 @dataclass(frozen=True)
 class QuestionState:
-    """A question as it stands for one reader: the last attempt, and the next."""
+    """A question for one reader, with their last attempt and the ticket for their next."""
 
     posed: Posed
     ticket: Ticket
@@ -58,7 +58,7 @@ class QuestionState:
 
     @property
     def shows_form(self) -> bool:
-        """A new question waits behind a button, so that the last one's feedback is read."""
+        """Whether the form is shown. A new question waits behind a button, so feedback is read."""
         return self.last is None or (self.is_open and not self.is_generated)
 
     @property
@@ -71,6 +71,8 @@ class QuestionState:
 
 @dataclass
 class OpenLesson:
+    """One version of a lesson, opened by one user: it renders the page and poses the questions."""
+
     lesson: Lesson
     version: LessonVersion | None  # None is the draft
     user: Visitor
@@ -81,7 +83,7 @@ class OpenLesson:
 
     @classmethod
     def of(cls, lesson: Lesson, user: Visitor) -> Self:
-        """At the published text. An owner's unpublished lesson is tried out, and not recorded."""
+        """Opens the published version. An owner's unpublished lesson records no answers."""
         if not isinstance(user, User):
             return cls(lesson, lesson.published, user)
         student = user if lesson.published else None
@@ -91,7 +93,7 @@ class OpenLesson:
 
     @cached_property
     def document(self) -> Document:
-        """A draft with mistakes in its writing has no body until they are mended."""
+        """The parsed text. A draft with mistakes has no body until they are mended."""
         if self.version:
             return document_of(self.version.source)
         draft = document_of(self.lesson.draft)
@@ -113,7 +115,7 @@ class OpenLesson:
         return self.scene.html(self.document.nodes)
 
     def ask(self, key: str, attempt: int) -> tuple[Posed, Ticket]:
-        """The same student, key and attempt always get the same question."""
+        """A question and its ticket. The same student, key and attempt always get the same one."""
         student, visit = (self.student.pk, "") if self.student else (None, self.visit)
         dice = Random(_secret("seed", self.lesson.pk, student, visit, key, attempt))
         posed = pose(Asking(self.scene, self.document.questions[key], dice))

@@ -1,4 +1,4 @@
-"""How far a student has come."""
+"""A student's progress: where they are in a lesson, and when they finished it."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,7 @@ def reach(lesson: Lesson, place: str, *, by: User) -> Progress:
 
 
 def note_answer(answer: Answer, questions: Iterable[str]) -> None:
-    """A lesson is finished when each of its questions, given by their keys, has an answer."""
+    """Updates progress after an answer. A lesson is finished when all `questions` have one."""
     theirs = {"user_id": answer.user_id, "lesson_id": answer.lesson_id}
     progress, _ = Progress.objects.get_or_create(**theirs)
     progress.save(update_fields=["updated_at"])

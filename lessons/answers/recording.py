@@ -27,7 +27,7 @@ class Outcome:
 
 
 def answer_question(lesson: Lesson, signed_ticket: str, response: Any, *, by: Visitor) -> Outcome:
-    """A ticket stands for one attempt, so sending it twice records one answer."""
+    """Marks and records a response. A ticket is one attempt, so a repeat records nothing more."""
     ticket = read_ticket(signed_ticket)
     opened = _open(lesson, ticket, by)
     try:

@@ -14,6 +14,8 @@ from ..models import Answer, Lesson
 
 @dataclass(frozen=True)
 class Terms:
+    """The rules for a student's answers to a lesson: attempts, solutions and closing."""
+
     attempts: int | None = None  # at each question; None is no limit
     holds_solution: bool = False  # until the answer is right or the attempts are used
     closed: str = ""  # why no answer is taken now
@@ -24,7 +26,7 @@ class Terms:
         return self.since is None or answer.created_at is None or answer.created_at >= self.since
 
     def attempts_left(self, last: Answer | None) -> int | None:
-        """After `last`, the newest answer to a question."""
+        """The attempts left after `last`, the newest answer to a question; None is no limit."""
         if self.attempts is None or last is None or not self.counts(last):
             return self.attempts
         used = last.attempt

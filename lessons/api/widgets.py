@@ -17,14 +17,13 @@ from tokenizers_app.bpe.reference import Ties
 from tokenizers_app.models import Tokenizer
 from tokenizers_app.tokenizers.serializers import MergesField, TextField
 
-from .. import toy as rounds
 from ..display.scene import Playground, Scene
 from ..markup.calls import read_call
 from ..markup.document import MOST_LIVE_FIGURES
 from ..markup.elements import FIGURES
 from ..markup.header import MOST_TOKENIZERS
 from ..markup.mistakes import WritingError
-from ..toy.rounds import Round
+from ..toy.rounds import Round, rounds
 from ..toy.words import Rule, chunks_of, read_words
 from ..widgets.tools import TOOLS, redraw
 

@@ -11,7 +11,7 @@ from ..models import Lesson
 
 
 def mistakes_in(source: str, author: Visitor) -> list[Mistake]:
-    """The text is drawn once, as its author would see it, and whatever fails is a mistake."""
+    """The mistakes in a lesson's text. It is rendered as for its author, and what fails is one."""
     if spelling := document_of(source).mistakes:
         return spelling
     opened = OpenLesson(Lesson(draft=source), None, author, for_teacher=True)

@@ -39,7 +39,7 @@ def require_teacher(user: Visitor) -> None:
 
 
 def create_lesson(source: str, *, by: User) -> Lesson:
-    """A private draft. Its mistakes stop only its publishing."""
+    """Creates a private draft. Its mistakes stop only its publishing."""
     require_teacher(by)
     source = _cleaned(source)
     title = document_of(source).header.title or _UNTITLED
@@ -47,7 +47,7 @@ def create_lesson(source: str, *, by: User) -> Lesson:
 
 
 def source_for(lesson: Lesson, user: Visitor) -> str:
-    """It holds the answers, so it is for teachers. Only the owner gets the draft."""
+    """The lesson's text, for teachers only since it holds the answers. The owner gets the draft."""
     require_teacher(user)
     is_own = lesson.is_editable_by(user)
     return lesson.draft if is_own or not lesson.published else lesson.published.source
@@ -75,7 +75,7 @@ def revision_of(lesson: Lesson) -> str:
 
 
 def save_draft(lesson: Lesson, source: str, *, by: Visitor, revision: str = "") -> None:
-    """With the `revision` that the text started from, it refuses to replace any other."""
+    """Saves the draft. Given the `revision` that was edited, it refuses to replace any other."""
     require_editable(lesson, by)
     source, stored = _cleaned(source), Lesson.objects.filter(pk=lesson.pk)
     if revision:
@@ -99,7 +99,7 @@ def publish(lesson: Lesson, *, by: Visitor) -> LessonVersion:
 
 @transaction.atomic
 def add_version(lesson: Lesson) -> LessonVersion:
-    """From a draft that has no mistakes. An unchanged text gets no new version."""
+    """Publishes a draft that has no mistakes. An unchanged text gets no new version."""
     Lesson.objects.select_for_update().only("pk").get(pk=lesson.pk)  # two clicks take turns
     document = document_of(lesson.draft)
     version = lesson.versions.first()
@@ -117,7 +117,7 @@ def add_version(lesson: Lesson) -> LessonVersion:
 
 
 def hold_solution(is_held: bool, *, by: User) -> None:
-    """Site-wide, since a solution hidden in one lesson could be read in the next."""
+    """Hides or shows the solution, site-wide, since any other lesson could show it."""
     require_teacher(by)
     if is_held:
         SolutionHold.objects.get_or_create(teacher=by)

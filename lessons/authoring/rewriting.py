@@ -14,12 +14,12 @@ def with_title(source: str, title: str) -> str:
 
 
 def pointed_at(source: str, targets: Mapping[str, str]) -> str:
-    """`targets` maps a name in the lesson to what it shall stand for."""
+    """The text with the header's tokenizer names pointed at new `targets`."""
     return _rewritten(source, None, targets)
 
 
 def _rewritten(source: str, title: str | None, targets: Mapping[str, str]) -> str:
-    """A header with mistakes is left alone, since writing it anew could lose some of it."""
+    """The text with a new header. One with mistakes is left alone, as rewriting could lose some."""
     mistakes: list[Mistake] = []
     lines = source.split("\n")
     header = read_header(lines, mistakes)

@@ -10,7 +10,7 @@ from ..answers.open_lesson import OpenLesson
 
 
 def unshared_parts(opened: OpenLesson) -> list[Shareable]:
-    """Tokenizers, corpora and parallel texts, for the lesson's owner."""
+    """The tokenizers, corpora and parallel texts that some of the lesson's readers cannot see."""
     lesson = opened.lesson
     classes = set(lesson.classes.values_list("pk", flat=True))
     return [

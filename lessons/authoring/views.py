@@ -48,7 +48,7 @@ class ImportForm(forms.Form):
 
 
 def pointer_menus(header: Header, user: Visitor) -> dict[str, Any]:
-    """For each name in the header, what it stands for and what else it could."""
+    """The editor's menus: for each tokenizer name in the header, its target and the others."""
     tokenizers = Tokenizer.objects.visible_to(user)
     corpora = Corpus.objects.visible_to(user).filter(pk__in=tokenizers.values("corpus"), starter="")
     groups = {

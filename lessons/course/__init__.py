@@ -20,7 +20,7 @@ def course_files() -> list[tuple[int, str, str]]:
 
 @transaction.atomic
 def load_lessons() -> None:
-    """Adds or refreshes them. Teachers' copies, answers and an admin's hiding stay as they are."""
+    """Adds or refreshes the built-in lessons. Copies, answers and an admin's hiding stay."""
     for number, slug, source in course_files():
         fields = {"number": number, "draft": source}
         lesson, _ = Lesson.objects.update_or_create(

@@ -51,7 +51,7 @@ def pieces_of(lane: Lane, text: str) -> list[bytes]:
 
 
 def stream(lane: Lane, text: str, tokens: list[Token] | None = None) -> SafeString:
-    """Chips with ids. The browser redraws them in lines, with cut letters shown whole."""
+    """A text's tokens as HTML. The browser redraws them in lines, with cut letters shown whole."""
     tokens = tokens_of(lane, text) if tokens is None else tokens
     spelled = [one._asdict() | {"hex": lane.spelling(one.id).hex()} for one in tokens]
     return format_html(

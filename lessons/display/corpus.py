@@ -26,7 +26,7 @@ class CorpusCounts:
 
     @property
     def caveat(self) -> str:
-        """To follow a count that was not taken over the whole text."""
+        """The words to put after a count that was not taken over the whole text."""
         return "" if self.text.is_whole else f" (in the first {SAMPLE_CHARACTERS:,} characters)"
 
     @cached_property
@@ -35,7 +35,7 @@ class CorpusCounts:
 
     @cached_property
     def byte_pairs(self) -> list[tuple[tuple[bytes, bytes], int]]:
-        """Before any merge, the winner first."""
+        """The pairs of bytes with their counts before any merge, the commonest first."""
         pairs: Counter[tuple[int, int]] = Counter()
         for chunk, count in self.chunks.items():
             for pair in pairwise(chunk):

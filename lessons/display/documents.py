@@ -1,4 +1,4 @@
-"""Reading a lesson's text with every element known."""
+"""Parsing a lesson's text, with every element registered."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Drawing a lesson's nodes for one reader."""
+"""Rendering a lesson's nodes as HTML for one reader."""
 
 import html
 import re
@@ -44,6 +44,8 @@ class Playground:
 
 @dataclass
 class Scene:
+    """The context in which a lesson is rendered: its reader, its tokenizers and what has failed."""
+
     user: Visitor
     tokenizers: Mapping[str, Tokenizer]
     for_teacher: bool = False
@@ -127,7 +129,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Place:
-    """What a widget or a box is given: the scene, and its own block."""
+    """A widget's or box's first argument: the Scene, and its own block."""
 
     scene: Scene
     block: Block

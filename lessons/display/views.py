@@ -18,7 +18,7 @@ from ..models import Answer, Lesson, Progress, SolutionHold
 
 
 def find_lesson(name: str, user: Visitor) -> Lesson:
-    """By its id, or a built-in one by its slug."""
+    """A lesson that the user may see, by its id or, if it is built in, by its slug."""
     is_slug = name.isascii() and name.isalpha()
     built_in = Lesson.objects.visible_to(user).filter(slug=name).first() if is_slug else None
     return built_in or visible_or_404(Lesson, name, user)
@@ -69,7 +69,7 @@ def lesson(request: HttpRequest, pk: str) -> HttpResponse:
 def lesson_page(
     request: HttpRequest, lesson: Lesson, terms: Terms | None = None, as_student: bool = False
 ) -> HttpResponse:
-    """`as_student` shows a teacher what a student sees on those `terms`, and records nothing."""
+    """Renders a lesson. `as_student` shows a teacher a student's view, and records nothing."""
     if as_student:
         opened = OpenLesson(lesson, lesson.published, request.user, terms or Terms())
     else:

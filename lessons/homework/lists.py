@@ -17,7 +17,7 @@ _ADVICE = "Write one merge on each line, as in (b'h', b'e')."
 
 
 def read_merge_list(text: str) -> list[Pair]:
-    """Python or JSON pairs, minbpe's pairs of ids, or GPT-2's merges.txt."""
+    """The pairs in a merge list: Python or JSON, minbpe's pairs of ids, or GPT-2's merges.txt."""
     text = text.removeprefix("\ufeff")
     lines = [(at, line.strip()) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
     if text.startswith("minbpe v1"):

@@ -22,6 +22,8 @@ from tokenizers_app.bpe.reference import (
 
 @dataclass(frozen=True)
 class Verdict:
+    """The result of marking a merge list: how far it is right, and why it then differs."""
+
     agreed: int  # merges before the first difference
     wanted: int
     ties: Ties  # the rule under which the list gets furthest

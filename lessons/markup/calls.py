@@ -16,6 +16,8 @@ _ESCAPED = {"n": "\n", "t": "\t"}
 
 @dataclass(frozen=True)
 class Call:
+    """One use of an element in a lesson, with a value for each of its options."""
+
     element: Element
     values: Mapping[str, Any]  # one for each parameter
     source: str
@@ -31,7 +33,7 @@ class Call:
 def read_call(
     source: str, catalogue: Catalogue, what: str, line: int, typed: Mapping[str, str] | None = None
 ) -> Call:
-    """`typed` is what a reader has put into the element's own controls."""
+    """Parses one use of an element. `typed` is what a reader has put into its controls."""
     name = (source.split() or [""])[0]
     if name not in catalogue:
         raise WritingError(no_such(what, name, catalogue))

@@ -125,7 +125,7 @@ def _parameter(declared: inspect.Parameter) -> Parameter:
 
 class Catalogue(dict[str, Element]):
     def add(self, role: Role, example: str, *traits: str) -> Callable[[_Function], _Function]:
-        """The example's first word is the element's name. The first parameter is its context."""
+        """A decorator that registers an element, named by the first word of its example."""
 
         def register(draw: _Function) -> _Function:
             declared = list(inspect.signature(draw).parameters.values())[1:]

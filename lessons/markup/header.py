@@ -64,7 +64,7 @@ def _line(node: yaml.Node) -> int:
 
 
 def _line_at(mark: Any) -> int:
-    """YAML's own count also takes U+0085 and U+2028 for line ends, which an editor does not."""
+    """A mark's line. YAML's own count also takes U+0085 and U+2028 for line ends."""
     return mark.buffer.count("\n", 0, mark.pointer) + 1 if mark else 1
 
 
@@ -99,7 +99,7 @@ def _entries(node: yaml.Node, mistakes: list[Mistake]) -> Iterator[tuple[str, ya
 
 
 def _text(node: yaml.Node | None) -> str:
-    """YAML's escapes can spell NUL and surrogates, which no database stores."""
+    """A node's text without NUL and surrogates, which YAML can spell and no database stores."""
     if not isinstance(node, yaml.ScalarNode):
         return ""
     return " ".join(re.sub("[\0\ud800-\udfff]", "", node.value).split())

@@ -13,11 +13,11 @@ class Mistake:
 
 
 class WritingError(ValueError):
-    """Raised where the line is not known. Whoever knows it makes a `Mistake`."""
+    """A mistake whose line is not known yet. Whoever catches it makes a `Mistake`."""
 
 
 def no_such(what: str, name: str, known: Iterable[str]) -> str:
-    """Names the nearest known word, or all of them."""
+    """The message for an unknown name. It offers the nearest known one, or all of them."""
     names = sorted(known)
     if near := get_close_matches(name[:50], names, 1):
         advice = f"Did you mean “{near[0]}”?"

@@ -38,7 +38,7 @@ class Prose:
 
     @property
     def words(self) -> str:
-        """Without its markup, and with a gap for each figure."""
+        """The plain text, with a gap for each figure."""
         return " ".join(_words(token) for token in self.tokens if token.children)
 
 
@@ -49,13 +49,13 @@ def highlighted(code: str, language: str = "python", _attributes: str = "") -> S
 
 
 def read_phrase(text: str, line: int, mistakes: list[Mistake]) -> Prose:
-    """Part of a line. “1.” or “>” at its start is no list or quotation."""
+    """Parses part of a line. “1.” or “>” at its start is no list or quotation."""
     tokens = _MARKDOWN.parseInline(text)
     return Prose(tokens, list(_figures(tokens[0].children or [], line, mistakes)), [])
 
 
 def read_prose(text: str, line: int, anchors: set[str], mistakes: list[Mistake]) -> Prose:
-    """`line` is the text's first. `anchors` are those in use, and gain this text's."""
+    """Parses Markdown that starts at `line`, and adds its headings to the `anchors` in use."""
     tokens = _MARKDOWN.parse(text)
     figures: list[Call] = []
     headings = []

@@ -1,4 +1,4 @@
-"""The same generators as on screen, on paper: a different sheet for each student."""
+"""Printable worksheets, with different questions for each student."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +7,11 @@ from random import Random
 
 from tokenizers_app.bpe import TokenizerError
 
-from .. import toy as rounds
 from ..answers.open_lesson import OpenLesson
 from ..markup.blocks import Block
 from ..questions.merging import toy_corpus
 from ..questions.question import Asking, Posed, pose
-from ..toy.rounds import Round
+from ..toy.rounds import Round, rounds
 from ..toy.words import chunks_of, written
 
 PAPER_MERGES = 5
@@ -36,7 +35,7 @@ class PaperSheet:
 
 
 def worksheets(opened: OpenLesson, names: Sequence[str], seed: int) -> list[Sheet]:
-    """The same names and seed give the same sheets, so a key can be printed again later."""
+    """A sheet for each name. The same names and seed give the same sheets, for a later key."""
     blocks = [
         block
         for block in opened.document.questions.values()
@@ -52,7 +51,7 @@ def worksheets(opened: OpenLesson, names: Sequence[str], seed: int) -> list[Shee
 
 
 def _fresh(opened: OpenLesson, block: Block, dice: Random, given: set[str]) -> Posed | None:
-    """One that no earlier sheet has, if a few throws find it. None if it cannot be asked here."""
+    """A question that no earlier sheet has, if a few tries find one; None if it cannot be asked."""
     try:
         for _ in range(_TRIES if "generated" in block.call.element.traits else 1):
             posed = pose(Asking(opened.scene, block, dice, on_paper=True))

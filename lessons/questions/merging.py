@@ -1,4 +1,4 @@
-"""Pick the next merge."""
+"""The question that asks for the next merge in a small corpus."""
 
 from collections import Counter
 from random import Random
@@ -10,11 +10,10 @@ from classrooms.models import Visitor
 from comparisons.lanes import Lane
 from tokenizers_app.bpe.reference import Pair
 
-from .. import toy as rounds
 from ..display.chips import pair_chips
 from ..display.scene import UnavailableError, plain
 from ..markup.elements import BLOCKS, Role
-from ..toy.rounds import Round
+from ..toy.rounds import Round, rounds
 from ..toy.words import chunks_of
 from .question import Asking, Marking, Question, paragraph
 from .responses import read_choice

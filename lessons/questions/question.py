@@ -15,7 +15,7 @@ from .words import shuffled_words
 
 @dataclass(frozen=True)
 class Asking(Place):
-    """All chance in a question comes from `dice`, so the same seed asks it again."""
+    """A question's first argument. All its chance comes from `dice`, so it can be asked again."""
 
     dice: Random
     on_paper: bool = False  # with no tokenizer at hand to try things out on
@@ -77,5 +77,5 @@ def pose(asking: Asking) -> Posed:
 
 
 def paragraph(words: str, *values: Any) -> SafeString:
-    """`words` are ours, and `values` are escaped."""
+    """An HTML paragraph from our own `words`, with the `values` escaped."""
     return format_html("<p>{}</p>", format_html(words, *values) if values else words)

@@ -33,7 +33,7 @@ def replayed(lane: Lane, text: str) -> SafeString:
 
 
 def fitting_ranks(lane: Lane, text: str) -> list[int]:
-    """Every merge whose token occurs in the text. Some never get their chance."""
+    """The ranks of the merges whose token occurs in the text, even if they never apply."""
     data, spell = text.encode(), lane.engine.token_bytes
     steps = lane.engine.steps[: lane.merges]
     return [rank for rank, step in enumerate(steps) if spell(step.id) in data]

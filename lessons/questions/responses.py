@@ -25,7 +25,7 @@ def read_choice(response: Any, options: Sequence[Any]) -> int:
 
 
 def as_number(text: str) -> Decimal | None:
-    """50,257 and 50 257 are one number, and 0,75 is 0.75."""
+    """A typed number, or None. 50,257 and 50 257 are the same, and 0,75 is 0.75."""
     text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
     text = re.sub("[, '’]", "", text) if _GROUPED.fullmatch(text) else text.replace(",", ".")
     return Decimal(text) if _DECIMAL.fullmatch(text) else None
@@ -54,7 +54,7 @@ def read_text(response: Any, longest: int = LONGEST_ANSWER) -> str:
 
 
 def gaps_between(letters: Sequence[str]) -> list[int]:
-    """As byte offsets."""
+    """The byte offsets between the letters."""
     return list(accumulate(len(letter.encode()) for letter in letters[:-1]))
 
 

@@ -36,7 +36,7 @@ def _cut_up(text: str, cuts: Iterable[int]) -> str:
 
 
 def _space_before(lane: Lane) -> str:
-    """Where a space belongs to the word after it, words are asked about with theirs."""
+    """A space, if the split rule keeps one with the word after it; else nothing."""
     return " " if len(lane.engine.trace(" a").chunk_starts) == 1 else ""
 
 

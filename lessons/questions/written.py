@@ -15,7 +15,7 @@ from .responses import as_number, number_text, read_choice, read_number, read_te
 
 
 def _label(scene: Scene, option: Option) -> SafeString:
-    """A figure that cannot be computed would make the marking wrong, so it stops the question."""
+    """An option's HTML. A figure that fails stops the question, as the marking would be wrong."""
     html = scene.html([option.label])
     if option.line in scene.failures:
         raise UnavailableError(scene.failures[option.line])

@@ -11,6 +11,8 @@ MOST_ROUNDS = 100
 
 @dataclass(frozen=True)
 class Round:
+    """The chunks and pair counts before one merge, and the pair that wins."""
+
     chunks: Counter[Chunk]
     pairs: Counter[Pair]  # in the order first seen
     winner: Pair | None  # None in the last round

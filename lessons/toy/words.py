@@ -18,7 +18,7 @@ Rule = Literal["whitespace", "gpt2", "cl100k", "o200k", "none"]
 
 
 def read_words(text: str) -> Counter[str]:
-    """A word with no `×N`, `xN` or `*N` after it counts once. Errors finish “The words must be”."""
+    """The words with their `×N`, `xN` or `*N`, else 1. Its errors finish “The words must be”."""
     words: Counter[str] = Counter()
     if len(text) > 2_000:
         raise WritingError("2,000 characters at most")
@@ -43,7 +43,7 @@ def written(words: Mapping[str, int]) -> str:
 
 
 def chunks_of(words: Mapping[str, int], rule: str = "whitespace") -> Counter[Chunk]:
-    """Each word is a document of its own, so no space is counted."""
+    """The words' chunks. Each word is a document of its own, so no space is counted."""
     chunks: Counter[Chunk] = Counter()
     for word, times in words.items():
         for chunk in to_chunks(word, rule):

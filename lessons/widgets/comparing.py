@@ -22,7 +22,7 @@ Merges = Annotated[int, between(0, _ALL)]
 
 
 def _mounted(name: str, **options: Any) -> SafeString:
-    """`static/lessons/mounts.js` knows what to do with each name."""
+    """The HTML in which `static/lessons/mounts.js` mounts the widget of this name."""
     waiting = "This part of the lesson is drawn by JavaScript."
     markup = '<div class="widget" data-widget="{}" data-options="{}"><noscript>{}</noscript></div>'
     return format_html(markup, name, json.dumps(options, separators=(",", ":")), waiting)

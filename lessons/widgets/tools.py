@@ -20,7 +20,7 @@ TOOLS = Catalogue()
 
 @dataclass(frozen=True)
 class Control:
-    """Sets the widget's option of the same name."""
+    """A form control that sets the widget's option of the same name."""
 
     name: str
     label: str

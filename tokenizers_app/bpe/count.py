@@ -30,12 +30,12 @@ class ChunkCounts:
         return int(self.counts.sum())
 
     def chunks(self) -> list[bytes]:
-        """In the order of `counts`, which is the order they were first seen in."""
+        """The chunks in the order of `counts`, which is the order they were first seen in."""
         data = self.data.tobytes()
         return [data[start:end] for start, end in pairwise(self.offsets.tolist())]
 
     def most_common(self, limit: int | None = None) -> list[tuple[bytes, int]]:
-        """Commonest first; equal counts in byte order."""
+        """The chunks with their counts: commonest first, and equal counts in byte order."""
         least = 0
         if limit is not None and 0 < limit < len(self):
             least = self.counts[self.counts.argpartition(-limit)[-limit]]
@@ -47,7 +47,7 @@ class ChunkCounts:
 
 
 def count_chunks(documents: Iterable[Document], rules: Rules) -> ChunkCounts:
-    """Reads the documents as it goes: memory follows the distinct chunks, not the corpus."""
+    """Counts the chunks as it reads, so memory follows the distinct chunks, not the corpus."""
     from .kernels.distinct import DistinctChunks
     from .kernels.splitting import split_stream
 

@@ -21,7 +21,7 @@ def listing(names: Collection[str]) -> str:
 
 @cache
 def unicode_versions() -> dict[str, str]:
-    """Which characters count as letters, and how they normalise, changes with Unicode."""
+    """The Unicode versions in use. They decide what is a letter, and how it normalises."""
     from importlib.metadata import distribution
 
     regex = distribution("regex")

@@ -32,7 +32,7 @@ class Alignment:
         self.ends += range(start + 1, start + size + 1)
 
     def rewrite(self, start: int, source: bytes, result: bytes) -> None:
-        """Bytes that changed all share the span of their source."""
+        """Aligns `result` with its `source`. Bytes that changed all share the source's span."""
         if result == source:
             self.keep(start, len(source))
         else:

@@ -16,7 +16,7 @@ def split(text: str, rule: str) -> list[str]:
 
 
 def split_special(text: str, special_tokens: Collection[str]) -> list[str]:
-    """Text, special token, text, ..., text. The leftmost token wins, and there the longest."""
+    """Splits into text, special token, ..., text. The leftmost token wins, then the longest."""
     if not special_tokens:
         return [text]
     return _any_of(tuple(special_tokens)).split(text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Token(NamedTuple):
-    """`start` and `end` are UTF-8 byte offsets into the text as it was given."""
+    """An id, with its `start` and `end` as UTF-8 byte offsets into the text as it was given."""
 
     id: int
     start: int

@@ -1,4 +1,4 @@
-"""Documents in, a tokenizer out."""
+"""Training a tokenizer on documents."""
 
 import gc
 from collections.abc import Iterable

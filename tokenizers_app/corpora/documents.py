@@ -35,7 +35,7 @@ corpus_settled = Signal()
 
 
 def lock(corpus: Corpus) -> None:
-    """Changes to a corpus take turns, with each other and with runs that are starting."""
+    """Locks a corpus, so that changes to it and runs that are starting take turns."""
     if not corpus.lock():
         raise Http404("The corpus has been deleted.")
 
@@ -74,7 +74,7 @@ def unlist_files(files: QuerySet[CorpusFile]) -> None:
 
 @transaction.atomic
 def remove_files(corpus: Corpus, files: QuerySet[CorpusFile]) -> None:
-    """The text of a document stays, unlisted, for as long as a run records having used it."""
+    """Removes files. A document's text stays, unlisted, while a run records having used it."""
     lock(corpus)
     unlist_files(corpus.files.filter(pk__in=list(files.values_list("pk", flat=True))))
     settle(corpus)
@@ -135,6 +135,6 @@ def duplicates(corpus: Corpus) -> dict[str, str]:
 
 
 def files_for(corpus: Corpus, user: Visitor) -> QuerySet[CorpusFile]:
-    """Only the owner sees the files that were not read."""
+    """The corpus's files. Only its owner sees those that were not read."""
     files = corpus.files.select_related("document")
     return files if corpus.is_editable_by(user) else files.filter(outcome=Outcome.READ)

@@ -34,7 +34,7 @@ class Choice:
 
 
 def encoding_choices(file: CorpusFile) -> list[Choice]:
-    """The present one first, then every other under which the sample is valid."""
+    """The encodings to offer: the present one, then each under which the sample is valid."""
     sample = bytes(file.sample)
     names = [name for name in ENCODINGS if name == file.encoding or _could_be(sample, name)]
     names.sort(key=lambda name: name != file.encoding)
@@ -149,7 +149,7 @@ def remove_file(request: HttpRequest, pk: str, file_id: str) -> HttpResponse:
 @require_POST
 @login_required
 def tidy(request: HttpRequest, pk: str) -> HttpResponse:
-    """The offers on the corpus page, each for all the files it applies to."""
+    """Applies one of the corpus page's clean-up offers to all the files that it fits."""
     corpus, user = editable_corpus(request, pk), signed_in_user(request)
     match request.POST.get("drop"):
         case "gutenberg":

@@ -16,7 +16,7 @@ class AddForm(forms.Form):
 
     @property
     def limits(self) -> dict[str, int]:
-        """For the page, which can refuse too much before sending any of it."""
+        """The upload limits, so that the page can refuse too much before sending any of it."""
         return {
             "files": settings.BPE_MAX_UPLOAD_FILES,
             "uploadBytes": settings.BPE_MAX_UPLOAD_BYTES,

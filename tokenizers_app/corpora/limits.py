@@ -15,7 +15,7 @@ from ..readers.results import megabytes
 
 
 def reader_limits(corpus: Corpus) -> Limits:
-    """With the room for text that the corpus has now, and the name of what bounds it."""
+    """The readers' limits, with the room for text that the corpus has now."""
     most = settings.BPE_MAX_CORPUS_BYTES
     listed = _total(corpus.listed_documents(), "bytes")
     rooms = [(most - listed, f"the limit of {megabytes(most)} for a corpus")]
@@ -55,7 +55,7 @@ def require_room(owner: User, sizes: Sequence[int]) -> None:
 
 
 def _owners_room(owner: User) -> tuple[int, str]:
-    """Text counts, and so do originals kept for reading again."""
+    """The bytes that the owner may still store, and the limit's name. Kept originals count."""
     kept = Upload.objects.filter(corpus__owner=owner).exclude(files=None)
     originals = _total(kept, "size")
     text = _total(Document.objects.filter(corpus__owner=owner, reading=None), "bytes")

@@ -43,7 +43,7 @@ def add_corpus(
     source: str = "",
     licence: str = "",
 ) -> Corpus:
-    """`paths` are the files' places in a folder, which a browser leaves out of their names."""
+    """Creates a corpus. `paths` are the files' places in a folder, which their names leave out."""
     corpus = Corpus(name=name, owner=by, source=source, licence=licence)
     read_at_once = _add(corpus, text, files, paths, options, by)
     if read_at_once and corpus.state == CorpusState.FAILED:
@@ -82,7 +82,7 @@ def _add(
     options: ReadOptions,
     by: User,
 ) -> bool:
-    """Whether it has all been read by the time this returns."""
+    """Adds text or files. Returns whether it has all been read already."""
     require_may_train(by)
     if text and files:
         raise ValidationError("Give either text or files, not both.")

@@ -147,7 +147,7 @@ def _listed_bytes(corpus: Corpus) -> int:
 
 
 def _takes_place_of(corpus: Corpus, file_id: str, new: CorpusFile) -> bool:
-    """A second reading that fails leaves the first in place."""
+    """Puts a file that was read again in its old place, unless the second reading failed."""
     row = corpus.files.filter(pk=file_id)
     old = row.first()
     if old is None:

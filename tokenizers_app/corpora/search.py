@@ -36,7 +36,7 @@ class Hits:
 
 
 def search(corpus: Corpus, query: str, cursor: str = "") -> Hits:
-    """The query as typed, spaces included, in either case."""
+    """A page of hits for the query as typed, spaces included, in either case."""
     pattern = re.compile(re.escape(query), re.IGNORECASE)
     hits: list[Hit] = []
     cost = 0
@@ -61,7 +61,7 @@ def _stretches(corpus: Corpus, cursor: str) -> Iterator[tuple[Document, int]]:
 
 
 def _hits(document: Document, start: int, pattern: re.Pattern[str]) -> Iterator[Hit]:
-    """Those that begin in one stretch. They, and their context, may reach outside it."""
+    """The hits that begin in one stretch. They, and their context, may reach outside it."""
     origin = max(0, start - _CONTEXT)
     text = "".join(read_text(document, origin, start + _STRETCH + QUERY_LENGTH + _CONTEXT))
     for match in pattern.finditer(text, start - origin):

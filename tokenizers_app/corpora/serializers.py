@@ -50,7 +50,7 @@ class AdditionSerializer(OptionsSerializer):
     )
 
     def validate(self, data: dict[str, Any]) -> dict[str, Any]:
-        """As the operations take it."""
+        """The data as the operations' keyword arguments."""
         options = {key.name: data.pop(key.name) for key in fields(ReadOptions) if key.name in data}
         data["files"], data["paths"] = data.pop("file", []), data.pop("path", [])
         return {"text": None, "options": ReadOptions(**options), **data}

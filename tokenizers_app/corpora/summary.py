@@ -34,7 +34,7 @@ _SCRIPT = regex.compile(
 
 @dataclass(frozen=True)
 class Summary:
-    """Chunks are those of the default split rule."""
+    """A corpus's commonest chunks, scripts and repeated lines, under the default split rule."""
 
     chunks: int
     distinct_chunks: int
@@ -121,7 +121,7 @@ class _Tally:
 
 
 def _frequencies(counts: ChunkCounts) -> list[tuple[int, int]]:
-    """At ranks spread evenly along a logarithmic axis."""
+    """Chunk counts at ranks spread evenly along a logarithmic axis."""
     rising = counts.counts.copy()
     rising.sort()
     ranks = [1]

@@ -19,12 +19,12 @@ _ABANDONED_AFTER = timedelta(hours=6)
 
 
 def stored_size(file: File) -> int:
-    """A file over the limit is refused by its size alone, so its bytes are not kept."""
+    """The bytes to keep of a file: none if it is over the limit, as its size alone refuses it."""
     return file.size if file.size <= settings.BPE_MAX_FILE_BYTES else 0
 
 
 def store_upload(file: File, path: str) -> Upload:
-    """A segment at a time, so that no other writer waits for long."""
+    """Stores a file a segment at a time, so that no other writer waits for long."""
     name = printable(path or file.name or "file")[-300:]
     upload = Upload.objects.create(name=name, size=stored_size(file))
     file.seek(0)
@@ -35,7 +35,7 @@ def store_upload(file: File, path: str) -> Upload:
 
 @contextmanager
 def opened(upload: Upload) -> Iterator[BinaryIO]:
-    """A copy on this machine's disk, since readers seek."""
+    """The upload as a temporary file, since readers seek."""
     with tempfile.TemporaryFile() as file:
         for position in range(-(-upload.size // _SEGMENT_BYTES)):
             file.write(upload.segments.get(position=position).data)
@@ -44,5 +44,5 @@ def opened(upload: Upload) -> Iterator[BinaryIO]:
 
 @transaction.atomic
 def remove_unclaimed_uploads() -> None:
-    """A web process that is killed leaves the files that it was storing."""
+    """Deletes the uploads that a killed web process was storing."""
     Upload.objects.filter(corpus=None, created_at__lt=timezone.now() - _ABANDONED_AFTER).delete()

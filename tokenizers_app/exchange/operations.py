@@ -21,7 +21,7 @@ _ORIGIN_LENGTH = 300
 
 
 def import_tokenizer(name: str, files: Sequence[File], *, by: User, **settings: Any) -> Tokenizer:
-    """`settings` are those of `formats.import_files`."""
+    """Imports and saves a tokenizer. `settings` are those of `formats.import_files`."""
     require_may_train(by)
     with refusals_as("file"):
         check_size("The upload", sum(file.size for file in files))
@@ -34,7 +34,7 @@ def import_tokenizer(name: str, files: Sequence[File], *, by: User, **settings: 
 
 
 def fetch_tokenizer(model: str, *, by: User | None) -> Tokenizer:
-    """With no user it belongs to the site, and is public. Fetching it again finds the first."""
+    """Downloads and saves a tokenizer, once. With no user it belongs to the site, and is public."""
     if by and not by.is_teacher:
         raise PermissionDenied("Only teachers can fetch tokenizers from the internet.")
     with refusals_as("model"):

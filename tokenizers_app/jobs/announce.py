@@ -25,7 +25,7 @@ def announce(job: Job) -> None:
 
 
 def wake(queue: str) -> bool:
-    """Whether the broker took the message. If it did not, a sweep will send another."""
+    """Sends a worker a message. Returns False if the broker is down; a sweep sends another."""
     try:
         current_app.send_task(WORK_TASK, args=[queue], queue=queue)
     except Exception as error:  # each transport raises errors of its own

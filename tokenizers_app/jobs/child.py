@@ -27,7 +27,7 @@ _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
 
 class Child:
     def __init__(self) -> None:
-        """Returns once the process is warm, or has died on the way."""
+        """Starts the process, and returns once it is warm or has died on the way."""
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=[theirs, os.getpid()], daemon=True)

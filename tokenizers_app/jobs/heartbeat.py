@@ -38,7 +38,7 @@ def alive() -> QuerySet[Worker]:
 
 
 def live_workers(queue: str = "") -> QuerySet[Worker]:
-    """Those that take jobs from `queue`, or from any queue."""
+    """The live workers that take jobs from `queue`, or from any queue."""
     return alive().exclude(queues="").filter(queues__contains=queue)
 
 

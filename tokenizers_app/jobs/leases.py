@@ -75,12 +75,12 @@ class Lease:
 
 
 def _expiry() -> Expression:
-    """On the database's clock, which all workers share."""
+    """When a lease renewed now would end, on the database's clock, which all workers share."""
     return Now() + timedelta(seconds=settings.BPE_LEASE_SECONDS)
 
 
 def _end_transaction_if_frozen() -> None:
-    """Or a worker whose machine has gone would keep the job's row locked for hours."""
+    """Sets a timeout, or a worker whose machine has gone would keep the row locked for hours."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(

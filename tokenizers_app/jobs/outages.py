@@ -38,7 +38,7 @@ def is_database_down(error: BaseException) -> bool:
 
 @contextmanager
 def surviving_outages() -> Iterator[None]:
-    """For writes that may be missed, since a later one or a sweep makes up for them."""
+    """Ignores a database error, for writes that a later one or a sweep makes up for."""
     try:
         yield
     except Error as error:

@@ -14,7 +14,7 @@ OUT_OF_MEMORY = "The server ran out of memory. Try less text or fewer merges."
 
 
 def perform(lease: Lease) -> None:
-    """Raises if the database is down. That is not the job's fault, so it is left to run again."""
+    """Runs a job's handler. If the database is down it raises, and the job will run again."""
     job = lease.held().first()
     if job is None:
         return

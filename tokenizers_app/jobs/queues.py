@@ -47,7 +47,7 @@ def claim_next(queue: str, worker: str) -> Lease | None:
 
 
 def _in_turn(queue: str) -> list[_Waiting]:
-    """First come, first served; but once served, an owner's other jobs go to the back."""
+    """The waiting jobs, first come first served; an owner who was just served goes to the back."""
     line = [
         _Waiting._make((*row, jobs.model._meta.label))
         for jobs in queued(queue)

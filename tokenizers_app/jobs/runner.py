@@ -69,7 +69,7 @@ class Runner:
         return None
 
     def _get_ready(self) -> bool:
-        """No job is claimed until the child is warm: another worker may be free sooner."""
+        """Replaces a dead or swollen child. Until it is warm, another worker may take the job."""
         if self._child.memory_bytes() > _IDLE_CHILD_BYTES:
             self._child.kill()
         while not self.stopping.is_set() and not self._child.is_alive():

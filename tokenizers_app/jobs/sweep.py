@@ -34,7 +34,7 @@ def _recover_expired_leases() -> None:
 
 
 def _wake_idle_workers(queue: str) -> None:
-    """A busy worker looks for more work by itself, so a long queue fills no broker."""
+    """Wakes idle workers only. A busy one looks for work itself, so no broker fills up."""
     busy = {name for jobs in running() for name in jobs.values_list("worker", flat=True)}
     for _ in live_workers(queue).exclude(name__in=busy):
         if not wake(queue):

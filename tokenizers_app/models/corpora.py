@@ -43,14 +43,14 @@ class Corpus(Shareable):
 
     @transaction.atomic
     def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
-        """Stops its readers first, or they could add rows that the deletion has not listed."""
+        """Cancels its jobs first, or they could add rows that the deletion has not listed."""
         for jobs in (self.readings, self.surveys):
             jobs.filter(state__in=Job.UNFINISHED).update(state=JobState.CANCELLED)
         self.lock()
         return super().delete(*arguments, **options)
 
     def lock(self) -> bool:
-        """Whether it still exists. A worker can go on saving rows that only refer to it."""
+        """Locks the row, and says whether it exists. Rows that refer to it can still be saved."""
         locked = Corpus.objects.select_for_update(no_key=True).filter(pk=self.pk)
         return bool(locked.values_list("pk"))
 

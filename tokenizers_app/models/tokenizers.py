@@ -8,7 +8,7 @@ from .corpora import Corpus
 
 
 class Tokenizer(Shareable):
-    """Immutable but for its name and who may see it, so each process may cache its engine."""
+    """A stored tokenizer. Only its name and sharing change, so a process may cache its engine."""
 
     kind = models.CharField(max_length=20)
     vocab_size = models.PositiveIntegerField()
@@ -32,7 +32,7 @@ class Tokenizer(Shareable):
 
     @property
     def has_steps(self) -> bool:
-        """What its engine would say, for lists, which load none."""
+        """The engine's `has_steps`, for lists, which load no engine."""
         return self.kind in ALGORITHMS and ALGORITHMS[self.kind].tokenizer.has_steps
 
 

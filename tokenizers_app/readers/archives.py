@@ -35,7 +35,7 @@ def spooled(content: Iterable[bytes]) -> Iterator[BinaryIO]:
 
 
 def open_zip(stream: BinaryIO, budget: Budget) -> ZipFile:
-    """ZipFile loads the whole index at once, so its size is checked first."""
+    """Opens a zip file after checking the size of its index, which ZipFile loads at once."""
     stream.seek(max(0, size_of(stream) - 66_000))
     _, found, end_record = stream.read().rpartition(b"PK\x05\x06")
     index_bytes = int.from_bytes(end_record[8:12], "little")
@@ -94,7 +94,7 @@ def gunzipped(stream: BinaryIO, budget: Budget) -> Iterator[bytes]:
 
 
 def _zip_path(member: ZipInfo) -> str:
-    """macOS writes UTF-8 names without saying so, and some Windows tools write backslashes."""
+    """A member's path. macOS writes UTF-8 without saying so, and Windows tools backslashes."""
     path = member.filename
     if not member.flag_bits & UTF8_NAME_FLAG:
         with suppress(UnicodeError):
@@ -103,5 +103,5 @@ def _zip_path(member: ZipInfo) -> str:
 
 
 def _by_name(member: Member) -> str:
-    """chapter2 comes before chapter10."""
+    """A sort key by which chapter2 comes before chapter10."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), member.path.casefold())

@@ -42,7 +42,7 @@ class Budget:
             )
 
     def counting_text(self, pieces: Iterable[str]) -> Iterator[str]:
-        """Only a document that is read to its end uses up room."""
+        """Passes the text on within the limit. Only a document read to its end uses up room."""
         size = 0
         for piece in pieces:
             size += len(piece.encode())

@@ -34,6 +34,6 @@ def _promise(name: str, cells: Sequence[str]) -> tuple[bool, float]:
 
 
 def _prose(cell: str) -> float:
-    """Letters, in bytes so that Chinese weighs its share. Addresses and ids count for little."""
+    """How much prose a cell holds, in bytes so that Chinese weighs its share. Ids count little."""
     letters = len("".join(filter(str.isalpha, cell[:2000])).encode(errors="ignore"))
     return letters / 10 if cell.isascii() and " " not in cell.strip() else letters

@@ -29,7 +29,7 @@ class Dialect:
 def read_delimited(
     name: str, text: Callable[[], Iterator[str]], wanted: str, limits: Limits
 ) -> Found:
-    """`text` gives the file's text afresh each time."""
+    """Reads a CSV or TSV file. `text` gives the file's text afresh each time."""
     start, _ = peek(text())
     hint = EXCEL_HINT.match(start)
     dialect = Dialect(hint[1]) if hint else _dialect(start)

@@ -46,7 +46,7 @@ def _text(events: Iterable[Event]) -> Iterator[str]:
 
 
 def _notes(events: Iterable[Event]) -> Iterator[str]:
-    """Without the empty notes that only draw a rule, or the space after each note's number."""
+    """The notes' text, less the empty ones that draw a rule and the space after each number."""
     line_start = True
     for scrap in _text(events):
         if scrap := scrap.lstrip() if line_start else scrap:

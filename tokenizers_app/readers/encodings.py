@@ -92,7 +92,7 @@ class Encoding:
 
 
 def encoding_of(stream: BinaryIO, chosen: str = "") -> Encoding:
-    """A BOM decides; then the teacher's choice; then the bytes."""
+    """The file's encoding: by its BOM, else the teacher's choice, else its bytes."""
     head = head_of(stream)
     for name in (*WIDE, "utf-8"):
         if head.startswith("\ufeff".encode(name)):

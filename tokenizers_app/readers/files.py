@@ -180,7 +180,7 @@ def _or_refused(name: str, results: Iterator[Result]) -> Iterator[Result]:
 
 
 def _explain(error: Exception) -> str:
-    """A damaged file makes zipfile, lxml and openpyxl raise nearly anything."""
+    """The message for an error. A damaged file makes the libraries raise nearly anything."""
     if isinstance(error, ReadError):
         return str(error)
     if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOSPC:

@@ -61,7 +61,7 @@ def html_events(pieces: Iterable[str]) -> Iterator[Event]:
 
 
 def without_entities(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """No office program declares entities; files that do use them to exhaust memory."""
+    """Passes the XML on, but refuses entities, which only serve to exhaust memory."""
     tail = b""
     for block in blocks:
         if b"<!ENTITY" in tail + block.replace(b"\0", b""):

@@ -52,7 +52,7 @@ def peek(pieces: Iterable[str]) -> tuple[str, Iterator[str]]:
 
 
 def first_rows(rows: Iterator[_Row], count: int) -> list[_Row]:
-    """Fewer than `count` if they are long, as when each row holds a book."""
+    """The first `count` rows, or fewer if they are long, as when each holds a book."""
     sample: list[_Row] = []
     size = 0
     for row in islice(rows, count):

@@ -22,7 +22,7 @@ USUAL_HEADINGS = TEXT_HEADINGS | {"word", "line", "name", "id", "title", "studen
 
 
 def read_table(name: str, format: str, rows: Iterable[Row], wanted: str, joiner: str = "") -> Found:
-    """`joiner` is the separator, in formats where an unquoted one can split a cell."""
+    """Reads one column. `joiner` is the separator, where an unquoted one can split a cell."""
     filled = filter(extent, _below_title(iter(rows)))
     sample = first_rows(filled, SAMPLE_ROWS)
     if not sample:
@@ -81,7 +81,7 @@ def header_index(sample: Sequence[Row]) -> int:
 
 
 def _has_usual_heading(row: Row, sample: Sequence[Row]) -> bool:
-    """Not a word that other rows have in its place too, as "student" in a column of roles."""
+    """Whether a usual heading is there, and not in other rows too, as "student" among roles."""
     return any(
         cell.strip().casefold().removesuffix("s") in USUAL_HEADINGS
         and not any(other[at : at + 1] == [cell] and other != row for other in sample)

@@ -69,7 +69,7 @@ def _read(name: str, stream: BinaryIO, options: ReadOptions, limits: Limits) -> 
 
 
 def _kind(suffix: str, start: str) -> str:
-    """Content decides where it is unmistakable. Commas or a tag alone also need the name."""
+    """The kind of file: by content where that is sure. Commas or a tag alone also need the name."""
     if not start.strip():
         return "text"
     if reason := about_wrapping(suffix, start):
@@ -92,7 +92,7 @@ def _is_json_lines(start: str) -> bool:
 
 
 def _is_tabbed(start: str) -> bool:
-    """As Excel saves a sheet as text: each line has the same cells, with tabs between them."""
+    """Whether each line has the same cells with tabs between, as Excel saves a sheet as text."""
     lines = start.split("\n", 6)[:-1]
     tabs = {line.lstrip("\t").count("\t") for line in lines}
     return len(lines) > 2 and len(tabs) == 1 and tabs != {0}

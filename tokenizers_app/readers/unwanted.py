@@ -34,7 +34,7 @@ def reason_to_skip(name: str) -> str:
 
 
 def about_old_office(stream: BinaryIO) -> str:
-    """Old Office files, and new ones with a password, share a container that names its parts."""
+    """The refusal for an old Office file or one with a password, which share a container."""
     for part, message in OLE_STREAMS.items():
         if any(part.encode("utf-16-le") in block for block in blocks(stream)):
             return message
@@ -45,7 +45,7 @@ def about_old_office(stream: BinaryIO) -> str:
 
 
 def about_wrapping(suffix: str, start: str) -> str:
-    """For a file that is made of characters, but not of those that its owner sees in it."""
+    """The refusal for a file of characters that are not the text that its owner sees, if any."""
     if suffix in DRIVE_LINKS and start.startswith("{"):
         return "This is only a link to Google Drive. Download it from there as .docx or .xlsx."
     if suffix == ".svg" and "<svg" in start:

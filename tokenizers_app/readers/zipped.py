@@ -19,7 +19,7 @@ READERS = {"docx": read_docx, "odt": read_odt, "epub": read_epub}
 
 
 def document_kind(package: Package) -> str:
-    """Empty for an ordinary archive."""
+    """The kind of document, or empty for an ordinary archive."""
     mimetype = next(package.blocks("mimetype"), b"") if "mimetype" in package else b""
     if mimetype.startswith(OPEN_DOCUMENT):
         kind = mimetype.removeprefix(OPEN_DOCUMENT)[:4]

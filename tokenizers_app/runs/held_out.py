@@ -26,14 +26,14 @@ def stored_curve(run: TrainingRun) -> list[CurvePoint]:
 
 
 def curve_positions(merges: int) -> list[int]:
-    """A curve bends most at the start, so its points are closest there."""
+    """The numbers of merges to plot. They are closest at the start, where a curve bends most."""
     return sorted({round(merges * (at / _CURVE_POINTS) ** 2) for at in range(_CURVE_POINTS + 1)})
 
 
 def seen_and_unseen(
     training: Training, characters: int, unseen_tokens: list[int], unseen_characters: int
 ) -> list[CurvePoint]:
-    """Empty if either text has no tokens."""
+    """The curve's points on training and held-out text. Empty if either has no tokens."""
     seen_tokens = [training.tokens_before, *(merge.tokens_left for merge in training.merges)]
     return [
         CurvePoint(merges, characters / seen, unseen_characters / unseen)

@@ -77,7 +77,7 @@ def _check_mix(corpus: Corpus, settings: RunSettings, mix_with: Corpus | None) -
 
 
 def _lock_usable(corpus_id: str) -> Corpus:
-    """Locking the corpus keeps a run from missing the moment when its reading ends."""
+    """Locks a corpus that can be trained on, so that a run cannot miss the end of its reading."""
     corpus = Corpus.objects.select_for_update().filter(pk=corpus_id).first()
     if corpus is None:
         raise Http404("The corpus has been deleted.")
@@ -87,7 +87,7 @@ def _lock_usable(corpus_id: str) -> Corpus:
 
 
 def cancel_run(run: TrainingRun) -> None:
-    """Cancelling twice is harmless; a run that has ended by itself is refused."""
+    """Cancels a run. Doing so twice is harmless; one that has ended by itself is refused."""
     states.cancel(TrainingRun.objects.filter(pk=run.pk))
     run.refresh_from_db()
     if run.state != JobState.CANCELLED:

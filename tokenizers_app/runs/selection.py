@@ -43,7 +43,7 @@ def length(spans: Sequence[Span]) -> int:
 
 
 def select(settings: RunSettings, corpus: Spans, mixed_in: Spans = ()) -> Selection:
-    """The end of each corpus is held out first, so it is the same whatever the size or the mix."""
+    """Chooses a run's text. The held-out end of a corpus is the same at any size or mix."""
     first = hold_out(corpus, settings.held_out)
     size = min(length(first.trained), settings.max_characters or length(corpus))
     if settings.mix_percent is None:

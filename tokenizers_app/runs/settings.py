@@ -53,7 +53,7 @@ class RunSettings:
         return cls(**values)
 
     def require_within_limit(self) -> None:
-        """For what a user asks. The starters, and runs from before it was set, are exempt."""
+        """Refuses more merges than the site allows. Starters and earlier runs are not checked."""
         _require_between("merges", self.merges, 0, settings.BPE_MAX_MERGES)
 
     def rules(self) -> Rules:

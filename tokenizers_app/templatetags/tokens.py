@@ -59,5 +59,5 @@ _cached_chip = lru_cache(4_096)(_chip)
 
 @register.simple_tag
 def token_hex(value: str, token_id: int | None = None) -> SafeString:
-    """The same, for bytes written in hexadecimal as the API gives them."""
+    """Like `token`, for bytes written in hexadecimal as the API gives them."""
     return token(bytes.fromhex(value), token_id)

@@ -1,4 +1,4 @@
-"""Merges can spell out their training text, so publishing them may need a second look."""
+"""The form and the warning for publishing a tokenizer, whose merges can spell out its text."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from ..models import Corpus, Tokenizer, TrainingRun
 
 
 def privacy_warning(tokenizer: Tokenizer) -> str:
-    """Empty when publishing the tokenizer can reveal no private text."""
+    """The warning to show before publishing, or empty if that can reveal no private text."""
     if tokenizer.trained_characters is None:
         return ""
     used = Q(pk=tokenizer.corpus_id) | Q(documents__uses__run__tokenizer=tokenizer)

@@ -37,7 +37,7 @@ class Command(BaseCommand):
                 run_web_server(listener)
 
     def allow_hosts(self, listener: socket.socket, host: str) -> None:
-        """A room reaches a laptop by whatever name or address its network gave it today."""
+        """Allows any host name for a room, since a laptop's changes with the network."""
         anyone = not addresses.is_private(listener) and not settings.BPE_SITE_URL
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "*" if anyone else host]
 

@@ -30,6 +30,8 @@ _CORPORA_NEEDED: dict[str, tuple[int, int, str]] = {
 
 @dataclass(frozen=True)
 class Member:
+    """The label, corpus and settings of one run in an experiment."""
+
     label: str
     corpus: Corpus
     settings: RunSettings
@@ -38,6 +40,8 @@ class Member:
 
 @dataclass(frozen=True)
 class Design:
+    """What an experiment varies, and on which corpora."""
+
     vary: str
     corpora: Sequence[Corpus]
     settings: RunSettings  # what the members share
@@ -56,7 +60,7 @@ class Design:
             raise ValidationError({"values": f"Give from 2 to {MAX_LANES} different values."})
 
     def members(self, most_characters: int | None = None) -> list[Member]:
-        """`most_characters` is for a trial, which has only the start of a long corpus."""
+        """One Member for each value. `most_characters` is for a trial, which uses less text."""
         corpus, shared = self.corpora[0], self.settings
         values = self.values or DEFAULT_VALUES.get(self.vary, ())
         match self.vary:

@@ -55,7 +55,7 @@ def _default_name(design: Design) -> str:
 
 @transaction.atomic
 def delete_experiment(experiment: Experiment, with_tokenizers: bool) -> None:
-    """Stops whatever is still training."""
+    """Deletes an experiment, and stops whatever it is still training."""
     runs = TrainingRun.objects.filter(pk__in=experiment.members.values("run"))
     states.cancel(runs)
     if with_tokenizers:
@@ -64,13 +64,13 @@ def delete_experiment(experiment: Experiment, with_tokenizers: bool) -> None:
 
 
 def corpora_of(experiment: Experiment) -> list[Corpus]:
-    """Those that its owner may still see."""
+    """The experiment's corpora that its owner may still see."""
     found = Corpus.objects.visible_to(experiment.owner).in_bulk(experiment.corpus_ids)
     return [found[pk] for pk in experiment.corpus_ids if pk in found]
 
 
 def outcomes(experiment: Experiment, corpora: Sequence[Corpus]) -> list[Outcome]:
-    """Queues the tests of the members that have finished since the last call."""
+    """Each member's results. It also queues the tests of those that have just finished."""
     members = list(experiment.members.select_related("run__tokenizer"))
     trained = [member.run.tokenizer for member in members if member.run.tokenizer]
     rows = cells(trained, corpora, experiment.owner, experiment.held_out)

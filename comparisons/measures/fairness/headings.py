@@ -37,7 +37,7 @@ def from_headings(text: str) -> Parallel:
 
 
 def _flattened_table(lines: Sequence[str]) -> list[Sequence[str]]:
-    """A table in a Word file or a web page is read as a line for each cell."""
+    """The rows of a table in a Word file or web page, which was read as a line for each cell."""
     cells = list(dropwhile(lambda line: not is_language(line), lines))
     top = list(takewhile(lambda cell: is_language(cell) or _is_one_name(cell), cells))
     if sum(map(is_language, top)) < 2 or len(cells) % len(top):

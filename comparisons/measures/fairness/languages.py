@@ -15,7 +15,7 @@ _NAMES |= {"mandarin", "cantonese", "中文", "русский", "farsi", "tagalo
 
 
 def is_language(label: str) -> bool:
-    """False for many real languages too: it only helps to tell a layout."""
+    """Whether the label names a language that we know. It only helps to tell a layout."""
     return is_full_name(label) or _code(label) in _BY_CODE
 
 

@@ -23,6 +23,8 @@ _KEY_HEADINGS = {"", "id", "no", "nr", "key", "code", "ref"}  # id and no are al
 
 @dataclass(frozen=True)
 class Parallel:
+    """A parallel text as it was read: each language's text, and notes on what was left out."""
+
     translations: Mapping[str, str]
     notes: tuple[str, ...] = ()
 
@@ -75,7 +77,7 @@ def _column_for_each(columns: Columns) -> Parallel:
 
 
 def from_lines(columns: Columns, notes: Sequence[str] = ()) -> Parallel:
-    """Blank lines and spaces around a line are layout, and cost no language any tokens."""
+    """A parallel text from each language's lines, less blank lines and the spaces around each."""
     filled = [(label, _filled(lines)) for label, lines in columns]
     notes = [*notes, *(f"{label[:60]} is left out: it is empty." for label, f in filled if not f)]
     filled = [(label, lines) for label, lines in filled if lines]
@@ -108,7 +110,7 @@ def _distinct_names(labels: Sequence[str]) -> list[str]:
 
 
 def _within_limit(texts: Rows) -> tuple[Rows, str]:
-    """Texts that match line for line can all be cut at the same line."""
+    """The texts within the size limit, and a note. Ones that match line for line are cut to fit."""
     lengths = sorted(set(map(len, texts)))
     if sum(len(line) + 1 for lines in texts for line in lines) <= MAX_CHARACTERS:
         uneven = f"The languages have from {lengths[0]:,} to {lengths[-1]:,} lines. "

@@ -12,6 +12,8 @@ from .passages import Passage
 
 @dataclass(frozen=True)
 class Premium:
+    """One language's tokens for a passage, against those of the reference language."""
+
     language: str
     tokens: int
     chunks: int
@@ -24,12 +26,12 @@ class Premium:
 
     @property
     def split_share(self) -> float:
-        """No token crosses a chunk, so no corpus could bring the premium below this."""
+        """The part of the premium that the split rule causes, which no corpus could lower."""
         return self.chunks / self.reference_tokens
 
     @property
     def corpus_share(self) -> float:
-        """What more merges for this language could take away."""
+        """The part of the premium that more merges for this language could take away."""
         return (self.tokens - self.chunks) / self.reference_tokens
 
 

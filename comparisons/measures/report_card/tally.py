@@ -19,6 +19,8 @@ _BLOCK_ENDS = {"none": regex.compile(r"\n"), "whitespace": regex.compile(r"\S(?=
 
 @dataclass(frozen=True)
 class Tally:
+    """The counts for one tokenizer on one text, from which the report card's measures follow."""
+
     characters: int
     bytes: int
     tokens: int
@@ -84,7 +86,7 @@ def _blocks(text: str, engine: BaseTokenizer) -> Iterator[str]:
 
 
 def _word_places(text: str) -> Iterator[tuple[int, int]]:
-    """In bytes, as tokens have them."""
+    """Each word's start and end, as byte offsets."""
     start = 0
     for at, part in enumerate(_WORD.split(text)):
         end = start + len(part.encode())
@@ -94,7 +96,7 @@ def _word_places(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _whole(words: Sequence[tuple[int, int]], tokens: Sequence[Token], unknown: int | None) -> int:
-    """The words that touch one token only, which is a known one."""
+    """How many words lie within one token that is not the unknown one."""
     ends = [token.end for token in tokens]
     whole = 0
     for start, end in words:

@@ -1,4 +1,4 @@
-"""A tokenizer out, in a format that gives its ids, or the reason why that format cannot."""
+"""Exporting a tokenizer in a format that gives its ids, or saying why that format cannot."""
 
 from dataclasses import dataclass
 

@@ -55,7 +55,7 @@ def published(text: str) -> Published:
 
 
 def fetch(name: str) -> BaseTokenizer:
-    """`name` is a model on Hugging Face, or one of tiktoken's encodings."""
+    """Downloads a model's tokenizer from Hugging Face, or one of tiktoken's encodings."""
     name = published(name).name
     if name in TIKTOKEN_SPLITS:
         ranks, special_ids = _in_time(_tiktoken_encoding, name)
@@ -64,7 +64,7 @@ def fetch(name: str) -> BaseTokenizer:
 
 
 def _in_time(download: Callable[[str], _T], name: str) -> _T:
-    """A firewall may drop packets silently, and tiktoken would then wait for ever."""
+    """Downloads under a deadline: behind a silent firewall, tiktoken would wait for ever."""
     result: Future[_T] = Future()
 
     def run() -> None:

@@ -57,7 +57,7 @@ def _is_plain(model: Json) -> bool:
 
 
 def _on_our_engine(file: Json, steps: list[Merge], added: list[AddedToken]) -> Tokenizer | None:
-    """None unless the file is byte-level BPE that our engine runs exactly."""
+    """The file as a Tokenizer, or None unless it is byte-level BPE that we run exactly."""
     model = file["model"]
     kinds = [step["type"] for step in flatten(file["pre_tokenizer"])]
     if kinds.count("ByteLevel") != 1 or "Metaspace" in kinds[kinds.index("ByteLevel") :]:

@@ -1,4 +1,4 @@
-"""Files in, a tokenizer out."""
+"""Importing a tokenizer from its files."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,7 +22,7 @@ def import_files(
     normalize: str = "none",
     special_tokens: Sequence[str] = (),
 ) -> BaseTokenizer:
-    """The settings are for formats that carry none; a tokenizer.json states its own."""
+    """A tokenizer from its files. The settings are for formats that carry none of their own."""
     rules = Rules(tuple(special_tokens), normalize, lowercase, split or "gpt2")
     files = list(files)
     found = sort_files(files)
@@ -51,7 +51,7 @@ def _main_files(found: Mapping[Role, Parsed]) -> list[Role]:
 
 
 def _split_rule_in(name: str) -> str:
-    """As in our own downloads, which a browser may number: `stories.none (1).tiktoken`."""
+    """The split rule in a file's name, as in our download `stories.none (1).tiktoken`."""
     ours = re.search(rf"\.({'|'.join(SPLIT_PATTERNS)})(?![a-z])", name.lower())
     found = ours or re.search("(cl100k|o200k)", name.lower())
     return found[1] if found else "gpt2"

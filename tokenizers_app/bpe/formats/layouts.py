@@ -63,7 +63,7 @@ def _model(model: Json) -> Json:
 
 
 def _model_type(model: Json) -> str:
-    """Older files do not say."""
+    """The model's type, worked out from its fields, since older files do not say."""
     if "merges" in model:
         return "BPE"
     if isinstance(model["vocab"], list):
@@ -84,7 +84,7 @@ def _with_old_patterns(value: Any) -> Any:
 
 
 def _without_piece_normalizer(file: Json, steps: list[Json]) -> Json:
-    """Layout 2.0 moved the byte mapping and the space marks out of the pre-tokenizer."""
+    """The pre-tokenizer with the byte mapping and space marks that layout 2.0 moved out of it."""
     is_byte_level = file["model"].get("byte_level")
     match file.get("piece_normalizer"):
         case None:
@@ -130,7 +130,7 @@ def _only_in_new_layout(name: str) -> TokenizerError:
 
 
 def with_stated_ids(file: Json) -> Json:
-    """The library renumbers added tokens that its model lacks; this keeps the file's ids."""
+    """The file with its added tokens in the vocabulary, where the library would renumber them."""
     vocab = file["model"]["vocab"]
     ids = vocab if isinstance(vocab, dict) else {piece: at for at, (piece, _) in enumerate(vocab)}
     outside = [token for token in file["added_tokens"] if token["content"] not in ids]

@@ -43,7 +43,7 @@ def parse_ranks(text: str) -> dict[bytes, int]:
 def read_ranks(
     ranks: Mapping[bytes, int], rules: Rules, special_ids: Mapping[str, int] | None = None
 ) -> Tokenizer:
-    """Unless `special_ids` says otherwise, the rules' special tokens take the next ids."""
+    """A tokenizer from ranks. Without `special_ids`, the special tokens take the next ids."""
     tables.check_ids(ranks)
     if special_ids is None:
         first = max(ranks.values()) + 1
@@ -120,7 +120,7 @@ def write_ranks(tokenizer: Tokenizer) -> str:
 
 
 def _ranks(tokenizer: Tokenizer) -> dict[bytes, int]:
-    """Tokens that this tokenizer never gives are left out, since tiktoken would give them."""
+    """Each token's rank, less those that this tokenizer never gives, since tiktoken would."""
     vocabulary = tokenizer.vocabulary
     made = {step.id for step in tokenizer.steps}
     ids = made - set(tables.unreached(tokenizer, made))

@@ -19,7 +19,7 @@ _BRACKETED = re.compile(r"<.+>|\[.+\]")
 def read_vocab_merges(
     vocab: dict[str, int], merges: str, rules: Rules, added: Mapping[str, int], config: Json
 ) -> BaseTokenizer:
-    """`added` and `config` are a model folder's added_tokens.json and tokenizer_config.json."""
+    """Reads the two files, with a folder's added_tokens.json and tokenizer_config.json if any."""
     lines = merges.strip().splitlines()
     pairs = [line.split() for line in lines[lines[0].startswith(HEADER) :] if line.strip()]
     tables.check_ids(vocab)
@@ -45,7 +45,7 @@ def _stated_tokens(
     added: Mapping[str, int],
     config: Json,
 ) -> dict[str, Json]:
-    """A vocab.json marks no token as special; one in brackets that no merge makes is."""
+    """The added tokens. A token in brackets that no merge makes counts as a special one."""
     if any(name.endswith("</w>") and len(name) > len("</w>") for name in loose):
         raise _not_byte_level()
     ids = {**vocab, **added}
@@ -61,7 +61,7 @@ def _stated_tokens(
 
 
 def _check_complete(vocab: Mapping[str, int], loose: Sequence[str]) -> None:
-    """A merges.txt cut at a line's end looks whole, but leaves its last tokens unmade."""
+    """Refuses a merges.txt cut at a line's end: it looks whole, but leaves tokens unmade."""
     for name in loose:
         if any(name[:at] in vocab and name[at:] in vocab for at in range(1, min(len(name), 256))):
             raise TokenizerError(

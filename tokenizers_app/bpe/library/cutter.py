@@ -15,7 +15,7 @@ from .steps import Json, step_facts
 
 
 class LibraryCutter:
-    """The library runs the file with no merges, which leaves its chunks; the merging is ours."""
+    """Cuts by running the file in the library with no merges. The merging is then ours."""
 
     child_bytes = CHILD_BYTES
 

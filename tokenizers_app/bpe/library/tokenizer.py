@@ -17,7 +17,7 @@ _BYTES_PER_FILE_BYTE = 40  # of the child's memory, as measured on BERT and XLM-
 
 
 class LibraryTokenizer(BaseTokenizer):
-    """It has no merges of ours, so `merges` arguments change nothing."""
+    """A tokenizer that the library runs. It has no steps, so `merges` arguments change nothing."""
 
     kind = "library"
 
