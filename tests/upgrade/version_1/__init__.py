@@ -1,0 +1,1 @@
+"""A site as ff19d7c made it."""
