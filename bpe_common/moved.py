@@ -165,28 +165,16 @@ def _moved_name(module: str, name: str) -> Any:
     return import_module(f"{module}.{name}") if is_submodule else value
 
 
-class _OldModule(ModuleType):
-    """Stands in for a module that has moved: its attributes are those of the new one."""
-
-    def __getattr__(self, name: str) -> Any:
-        return _moved_name(self.__name__, name)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name.startswith("__") or isinstance(value, _OldModule):  # the import system's own
-            super().__setattr__(name, value)
-        else:
-            setattr(import_module(_new_path(self.__name__)), name, value)
-
-
 class _OldModuleLoader(Loader):
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return _OldModule(spec.name)
-
     def exec_module(self, module: ModuleType) -> None:
-        new = import_module(_new_path(module.__name__))
-        names = getattr(new, "__all__", [name for name in vars(new) if not name.startswith("_")])
-        renamed = [old.partition(":")[2] for old in MOVED if old.startswith(f"{module.__name__}:")]
-        vars(module)["__all__"] = [*names, *renamed]
+        """Gives the new module itself, or a stand-in where the old one held other names."""
+        old, new = module.__name__, import_module(_new_path(module.__name__))
+        if old in _REDUCED or hasattr(new, "__path__"):
+            names = getattr(new, "__all__", [name for name in vars(new) if name[0] != "_"])
+            renamed = [key.partition(":")[2] for key in MOVED if key.startswith(f"{old}:")]
+            vars(module).update(__getattr__=partial(_moved_name, old), __all__=names + renamed)
+        else:
+            sys.modules[old] = new
 
 
 class _ReducedModuleLoader(SourceFileLoader):
