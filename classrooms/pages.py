@@ -1,4 +1,4 @@
-"""What views share that depends on who is asking: a class's page, and an owner's delete button."""
+"""What views share: a class's page, and an owner's editing and deleting."""
 
 from typing import Any
 
@@ -8,12 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from bpe_common.forms import render_form
+from bpe_common.forms import posted, render_form
 from bpe_common.pages import refusals_shown
 
 from .deleting import delete_own
 from .lookup import visible_or_404
 from .models import Membership, Shareable
+from .permissions import require_editable, require_may_publish
 
 
 def delete_and_go(request: HttpRequest, model: type[Shareable], pk: str, to: str) -> HttpResponse:
@@ -38,3 +39,17 @@ def class_page(
         if form is None:
             return render(request, template, context)
         return render_form(request, template, form, **context)
+
+
+def edit_own(request: HttpRequest, form_class: Any, pk: str, template: str) -> HttpResponse:
+    """The page on which its owner renames a `thing` or makes it public."""
+    thing = visible_or_404(form_class.Meta.model, pk, request.user)
+    require_editable(thing, request.user)
+    form = form_class(posted(request), instance=thing)
+    if form.is_valid():
+        if thing.is_public:
+            require_may_publish(request.user)
+        # Only what changed, so that a worker's progress on the row is not overwritten.
+        thing.save(update_fields=[name for name in form.changed_data if hasattr(thing, name)])
+        return redirect(thing)
+    return render_form(request, template, form, thing=thing)

@@ -1,15 +1,19 @@
-"""A comparison as one HTML file that needs no server."""
+"""A comparison as one HTML file that needs no server, and the ES modules that go into it."""
 
 import json
+import posixpath
+import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 
+from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
 from classrooms.models import Visitor
 
 from .lanes import Lane
-from .modules import module_sources, static_text
 from .traces import comparison_state
 
 _ENTRY = "comparisons/offline-page.js"
@@ -21,6 +25,7 @@ _STYLES = (
     "tokens/tokens.css",
     "comparisons/lanes.css",
 )
+_IMPORT = re.compile(r'(?<=from ")\.\.?/[^"]+(?=";)')
 
 
 def offline_file(text: str, lanes: Sequence[Lane], user: Visitor, allow_special: bool) -> str:
@@ -42,3 +47,24 @@ def offline_file(text: str, lanes: Sequence[Lane], user: Visitor, allow_special:
 
 def _data_address(media_type: str, text: str) -> str:
     return f"data:{media_type};charset=utf-8;base64,{b64encode(text.encode()).decode()}"
+
+
+def static_text(name: str) -> str:
+    return Path(str(finders.find(name))).read_text(encoding="utf-8")
+
+
+def module_sources(entry: str) -> dict[str, str]:
+    """The module and all that it imports, by static name, importing each other by that name."""
+    sources: dict[str, str] = {}
+    waiting = [entry]
+    while waiting:
+        name = waiting.pop()
+        if name not in sources:
+            sources[name] = _IMPORT.sub(partial(_resolve, name, waiting.append), static_text(name))
+    return sources
+
+
+def _resolve(importer: str, found: Callable[[str], None], path: re.Match[str]) -> str:
+    name = posixpath.normpath(posixpath.join(posixpath.dirname(importer), path[0]))
+    found(name)
+    return name

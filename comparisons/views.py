@@ -15,7 +15,7 @@ from tokenizers_app.models import Tokenizer
 
 from .lanes import MAX_LANES, Lane, LaneChoice, visible_lanes
 from .models import SavedComparison
-from .modules import module_sources
+from .offline import module_sources
 from .traces import comparison_state
 
 SENTENCE = "Puff saw an unbelievable thundercat"

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import regex
@@ -11,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from classrooms.models import Classroom, Membership
-from lessons.questions.responses import gaps_between, read_cuts
+from lessons.questions.responses import cut_up, gaps_between, letters_of, read_cuts
 from tokenizers_app.engines import engine_for, refusals_as
 from tokenizers_app.models import Tokenizer
 from tokenizers_app.tokenizers.serializers import encoding_json
@@ -52,26 +51,20 @@ def _checked(poll: Poll, guess: Any) -> int | list[int]:
         if type(guess) is int and 1 <= guess <= _MOST_TOKENS:
             return guess
         raise ValidationError({"guess": f"Give a whole number from 1 to {_MOST_TOKENS}."})
-    return sorted(read_cuts(guess, _letters(poll)))
-
-
-def _letters(poll: Poll) -> list[str]:
-    return regex.findall(r"\X", poll.text)
+    return sorted(read_cuts(guess, letters_of(poll.text)))
 
 
 def right_guess(poll: Poll) -> int | list[int]:
     """The right answer, without cuts inside a letter, which nobody can point at."""
     if poll.kind == Poll.Kind.COUNT:
         return len(poll.tokens)
-    return sorted({token["start"] for token in poll.tokens} & set(gaps_between(_letters(poll))))
+    return sorted(
+        {token["start"] for token in poll.tokens} & set(gaps_between(letters_of(poll.text)))
+    )
 
 
 def spelled(poll: Poll, guess: int | list[int]) -> str:
-    if isinstance(guess, int):
-        return str(guess)
-    data = poll.text.encode()
-    pieces = (data[start:stop].decode() for start, stop in pairwise([0, *guess, len(data)]))
-    return " | ".join(piece.replace(" ", "▁") for piece in pieces)
+    return str(guess) if isinstance(guess, int) else cut_up(poll.text, guess)
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,13 @@
 
 import json
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from random import Random
 from typing import Self
 
+from django.core import signing
+from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 from django.utils.crypto import salted_hmac
 from django.utils.safestring import SafeString
@@ -21,7 +23,31 @@ from ..markup.document import Document
 from ..models import Answer, Lesson, LessonVersion
 from ..questions.question import Asking, Posed, pose
 from .terms import Terms, terms_for
-from .tickets import Ticket
+
+_SALT = "lessons.ticket"
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """Says which question was put to whom. It is signed, and gives no answer away."""
+
+    lesson: str
+    version: str  # empty for the draft
+    key: str
+    attempt: int
+    student: int | None  # None for practice, which is not recorded
+    visit: str  # stands in for the student, so that each visitor gets other questions
+    fingerprint: str  # of the question, which a change of tokenizer would alter
+
+    def signed(self) -> str:
+        return signing.Signer(salt=_SALT).sign_object(astuple(self))
+
+
+def read_ticket(signed: str) -> Ticket:
+    try:
+        return Ticket(*signing.Signer(salt=_SALT).unsign_object(signed))
+    except (signing.BadSignature, UnicodeError):
+        raise ValidationError("This question is not known here. Load the page again.") from None
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,8 @@ from tokenizers_app.bpe import TokenizerError
 
 from ..models import Answer, Lesson
 from ..questions.question import Marking, Posed
-from .open_lesson import OpenLesson, QuestionState
+from .open_lesson import OpenLesson, QuestionState, Ticket, read_ticket
 from .progress import note_answer
-from .tickets import Ticket, read_ticket
 
 _CHANGED = "This question has changed since the page was opened. Load the page again."
 

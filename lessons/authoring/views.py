@@ -27,10 +27,9 @@ from ..display.views import body_context, find_lesson
 from ..markup.header import Header
 from ..models import Lesson
 from . import operations
-from .checks import mistakes_in
+from .checks import mistakes_in, unshared_parts
 from .reference import reference
 from .rewriting import pointed_at
-from .unshared import unshared_parts
 
 _OFFERED = 300
 

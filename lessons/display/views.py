@@ -13,7 +13,7 @@ from classrooms.models import User, Visitor
 
 from ..answers.open_lesson import OpenLesson
 from ..answers.terms import Terms
-from ..authoring.unshared import unshared_parts
+from ..authoring.checks import unshared_parts
 from ..models import Answer, Lesson, Progress, SolutionHold
 
 

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
+import regex
 from django.core.exceptions import ValidationError
 
 LONGEST_ANSWER = 200
@@ -63,3 +64,13 @@ def read_cuts(response: Any, letters: Sequence[str]) -> set[int]:
     if not (isinstance(response, list) and all(_is_index(at) and at in gaps for at in response)):
         raise ValidationError("Send the cuts as a list of byte offsets between the letters.")
     return set(response)
+
+
+def letters_of(text: str) -> list[str]:
+    return regex.findall(r"\X", text)
+
+
+def cut_up(text: str, cuts: Iterable[int]) -> str:
+    data, edges = text.encode(), [0, *sorted(cuts), None]
+    pieces = (data[start:end].decode(errors="backslashreplace") for start, end in pairwise(edges))
+    return " | ".join(piece.replace(" ", "▁") for piece in pieces)

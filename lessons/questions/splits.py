@@ -1,10 +1,8 @@
 """Questions about how a tokenizer splits a text."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import Any
 
-import regex
 from django.utils.html import escape, format_html
 
 from bpe_common.plurals import counted
@@ -15,24 +13,22 @@ from ..display.scene import UnavailableError, at_most, bpe_of
 from ..markup.elements import BLOCKS, Role
 from .question import Asking, Marking, Question, paragraph
 from .replays import deciding_ranks, fitting_ranks, merge_list, replayed
-from .responses import gaps_between, number_text, read_choice, read_cuts, read_number
+from .responses import (
+    cut_up,
+    gaps_between,
+    letters_of,
+    number_text,
+    read_choice,
+    read_cuts,
+    read_number,
+)
 
 _MOST_LISTED = 12
 _WAYS = ("As one piece: the whole word", "As a few pieces", "Letter by letter")
 
 
-def _letters(text: str) -> list[str]:
-    return regex.findall(r"\X", text)
-
-
 def _cuts(lane: Lane, text: str) -> set[int]:
     return {token.start for token in tokens_of(lane, text)} - {0}
-
-
-def _cut_up(text: str, cuts: Iterable[int]) -> str:
-    data, edges = text.encode(), [0, *sorted(cuts), None]
-    pieces = (data[start:end].decode(errors="backslashreplace") for start, end in pairwise(edges))
-    return " | ".join(piece.replace(" ", "▁") for piece in pieces)
 
 
 def _space_before(lane: Lane) -> str:
@@ -56,7 +52,7 @@ def _workable(lane: Lane, texts: Iterable[str]) -> tuple[Lane, str]:
         if ranks and len(trace.tokens(merges)) == len(trace.chunk_starts):
             merges = ranks.pop()
         part = at_most(lane, merges)
-        if len(ranks) >= 2 and _cuts(part, text) <= set(gaps_between(_letters(text))):
+        if len(ranks) >= 2 and _cuts(part, text) <= set(gaps_between(letters_of(text))):
             return part, text
     raise UnavailableError(f"“{lane.tokenizer.name}” has too few merges to ask about.")
 
@@ -67,17 +63,17 @@ def cuts(asking: Asking, text: str = "", *, using: Lane) -> Question:
     if not text:
         words, space = asking.words(using, 5, 10), _space_before(using)
         using, text = _workable(using, (space + word for word in words))
-    letters = _letters(text)
+    letters = letters_of(text)
     right = _cuts(using, text) & set(gaps_between(letters))
 
     def mark(response: Any) -> Marking:
         given = read_cuts(response, letters)
-        return Marking(given == right, _cut_up(text, given), _cut_feedback(given, right))
+        return Marking(given == right, cut_up(text, given), _cut_feedback(given, right))
 
     is_guess = asking.block.call.values["guess"]
     task = "" if is_guess else merge_list(using, text)
     solution = stream(using, text) if is_guess else replayed(using, text)
-    return Question("cuts", mark, _cut_up(text, right), solution, task, letters=letters)
+    return Question("cuts", mark, cut_up(text, right), solution, task, letters=letters)
 
 
 def _cut_feedback(given: set[int], right: set[int]) -> str:

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import Sum
 from django.dispatch import receiver
 
-from ..jobs.handlers import handles
 from ..jobs.leases import Lease
+from ..jobs.perform import handles
 from ..jobs.states import JobError, job_failed
 from ..models import Corpus, CorpusFile, CorpusState, Document, Outcome, Queue, Reading, Upload
 from ..readers import Found, Limits, ReadError, ReadOptions, Refused, Skipped, read_file

@@ -8,8 +8,8 @@ import regex
 
 from ..bpe import ChunkCounts, Rules, count_chunks
 from ..jobs.announce import announce, queue_for
-from ..jobs.handlers import handles
 from ..jobs.leases import Lease
+from ..jobs.perform import handles
 from ..models import Corpus, Document, Survey
 from .text import TextGoneError, read_text
 

@@ -10,16 +10,14 @@ from bpe_common.downloads import attachment
 from bpe_common.forms import errors_on, posted, render_form
 from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
-from classrooms.pages import delete_and_go
+from classrooms.pages import delete_and_go, edit_own
 from classrooms.permissions import (
-    require_may_publish,
     require_may_train,
     signed_in_user,
 )
 
 from ..models import Corpus, CorpusState, Job, Outcome, Reading, Survey
 from .documents import duplicates, files_for
-from .file_views import editable_corpus
 from .forms import CorpusForm, NewCorpusForm
 from .operations import add_corpus
 from .search import QUERY_LENGTH, search
@@ -68,14 +66,7 @@ def download(request: HttpRequest, pk: str) -> StreamingHttpResponse:
 
 @login_required
 def edit_corpus(request: HttpRequest, pk: str) -> HttpResponse:
-    corpus = editable_corpus(request, pk)
-    form = CorpusForm(posted(request), instance=corpus)
-    if form.is_valid():
-        if corpus.is_public:
-            require_may_publish(request.user)
-        corpus.save(update_fields=form.changed_data)
-        return redirect(corpus)
-    return render_form(request, "tokenizers_app/corpora/edit.html", form, corpus=corpus)
+    return edit_own(request, CorpusForm, pk, "tokenizers_app/corpora/edit.html")
 
 
 @require_POST

@@ -5,7 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from bpe_common.forms import ManyFilesField, errors_on
+from bpe_common.forms import ManyFilesField, errors_on, posted
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import require_may_train, signed_in_user
 
@@ -62,9 +62,7 @@ class ImportForm(forms.Form):
 
 @login_required
 def import_page(request: HttpRequest) -> HttpResponse:
-    if request.method != "POST":
-        return _page(request, ImportForm(), FetchForm())
-    form = ImportForm(request.POST, request.FILES)
+    form = ImportForm(posted(request), request.FILES or None)
     if form.is_valid():
         name, files = form.cleaned_data["name"], form.cleaned_data["file"]
         with errors_on(form):

@@ -1,9 +1,10 @@
-"""Running a job's handler in this process."""
+"""Which handler does which kind of job, and running one in this process."""
 
 import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from ..models import Job
-from .handlers import HANDLERS
 from .leases import Lease, LeaseLostError, claim
 from .outages import DISK_FULL, is_database_down, is_disk_full
 from .states import JobError, fail
@@ -11,6 +12,21 @@ from .states import JobError, fail
 logger = logging.getLogger(__name__)
 
 OUT_OF_MEMORY = "The server ran out of memory. Try less text or fewer merges."
+_Job = TypeVar("_Job", bound=Job)
+
+HANDLERS: dict[type[Job], Callable[[Any, Lease], None]] = {}
+
+
+def handles(
+    model: type[_Job],
+) -> Callable[[Callable[[_Job, Lease], None]], Callable[[_Job, Lease], None]]:
+    """Registers a handler. It may be run again after a crash, and ends in `lease.finishing()`."""
+
+    def register(handler: Callable[[_Job, Lease], None]) -> Callable[[_Job, Lease], None]:
+        HANDLERS[model] = handler
+        return handler
+
+    return register
 
 
 def perform(lease: Lease) -> None:

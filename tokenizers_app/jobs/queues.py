@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from django.db.models import Max, QuerySet
 
 from ..models import JobState
-from .handlers import HANDLERS
 from .leases import Lease, claim
+from .perform import HANDLERS
 
 _LOOK_AHEAD = 500
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from ..bpe import Merge, count_chunks, train_on_chunks
 from ..corpora.text import TextGoneError
-from ..jobs.handlers import handles
 from ..jobs.leases import Lease
+from ..jobs.perform import handles
 from ..jobs.states import JobError
 from ..models import Tokenizer, TrainingRun
 from ..tokenizers.saving import save_tokenizer

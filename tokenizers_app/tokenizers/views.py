@@ -3,16 +3,14 @@ from urllib.parse import urlencode
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from bpe_common.forms import posted, render_form
 from bpe_common.links import url_above
 from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
 from classrooms.models import Visitor
-from classrooms.pages import delete_and_go
-from classrooms.permissions import require_editable, require_may_publish
+from classrooms.pages import delete_and_go, edit_own
 
 from ..engines import engine_for
 from ..exchange.downloads import offers
@@ -72,14 +70,7 @@ def _chart(seen: list[tuple[int, float]], unseen: list[tuple[int, float]]) -> di
 
 @login_required
 def edit_tokenizer(request: HttpRequest, pk: str) -> HttpResponse:
-    tokenizer = visible_or_404(Tokenizer, pk, request.user)
-    require_editable(tokenizer, request.user)
-    form = TokenizerForm(posted(request), instance=tokenizer)
-    if form.is_valid():
-        if tokenizer.is_public:
-            require_may_publish(request.user)
-        return redirect(form.save())
-    return render_form(request, "tokenizers_app/tokenizers/edit.html", form, tokenizer=tokenizer)
+    return edit_own(request, TokenizerForm, pk, "tokenizers_app/tokenizers/edit.html")
 
 
 @require_POST

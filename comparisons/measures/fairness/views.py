@@ -5,10 +5,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from bpe_common.forms import ExactTextField, ManyFilesField, errors_on, posted, render_form
-from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH
-from classrooms.pages import delete_and_go
-from classrooms.permissions import require_editable, require_may_publish, signed_in_user
+from classrooms.pages import delete_and_go, edit_own
+from classrooms.permissions import signed_in_user
 
 from ...models import ParallelText
 from .parallel_files import read_parallel
@@ -52,14 +51,7 @@ def new_parallel_text(request: HttpRequest) -> HttpResponse:
 @login_required
 def parallel_text(request: HttpRequest, pk: str) -> HttpResponse:
     """Shows its owner what was read, and lets them rename and share it."""
-    text = visible_or_404(ParallelText, pk, request.user)
-    require_editable(text, request.user)
-    form = ParallelTextForm(posted(request), instance=text)
-    if form.is_valid():
-        if text.is_public:
-            require_may_publish(request.user)
-        return redirect(form.save())
-    return render_form(request, "comparisons/measures/parallel_text.html", form, text=text)
+    return edit_own(request, ParallelTextForm, pk, "comparisons/measures/parallel_text.html")
 
 
 @require_POST

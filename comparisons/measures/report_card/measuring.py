@@ -9,8 +9,8 @@ from django.http import Http404
 from tokenizers_app.bpe import TokenizerError
 from tokenizers_app.corpora.text import TextGoneError
 from tokenizers_app.engines import engine_for
-from tokenizers_app.jobs.handlers import handles
 from tokenizers_app.jobs.leases import Lease
+from tokenizers_app.jobs.perform import handles
 from tokenizers_app.jobs.states import JobError
 from tokenizers_app.models import RunDocument, Tokenizer
 from tokenizers_app.runs.selection import Span, Spans, hold_out, length, spans_of
