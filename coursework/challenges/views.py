@@ -9,12 +9,7 @@ from django.views.decorators.http import require_POST
 
 from bpe_common.forms import ExactTextField, errors_on, posted
 from bpe_common.pages import refusals_shown
-from classrooms.classes.access import (
-    for_members,
-    for_teachers,
-    member_or_404,
-    student_or_404,
-)
+from classrooms.classes.access import for_members, for_teachers, member_or_404, student_or_404
 from classrooms.models import Membership
 from classrooms.pages import class_page
 from tokenizers_app.models import Tokenizer

@@ -4,12 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from bpe_common.forms import posted
-from classrooms.classes.access import (
-    for_members,
-    for_teachers,
-    self_or_student,
-    student_in,
-)
+from classrooms.classes.access import for_members, for_teachers, self_or_student, student_in
 from classrooms.classes.forms import StudentForm
 from classrooms.models import Membership
 from classrooms.pages import class_page

@@ -11,10 +11,7 @@ from bpe_common.forms import errors_on, posted, render_form
 from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
 from classrooms.pages import delete_and_go, edit_own
-from classrooms.permissions import (
-    require_may_train,
-    signed_in_user,
-)
+from classrooms.permissions import require_may_train, signed_in_user
 
 from ..models import Corpus, CorpusState, Job, Outcome, Reading, Survey
 from .documents import duplicates, files_for
