@@ -8,7 +8,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The first opens a page in an eighth of the time, having no window to build around it.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
