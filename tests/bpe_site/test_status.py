@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -30,6 +31,7 @@ def test_the_status_names_what_is_missing_and_the_age_of_the_queue(client, admin
     assert "big-machine" in page
 
 
+@pytest.mark.database
 def test_the_admin_leads_to_the_status_of_a_real_site(site, new_page):
     page = new_page(site, site.user("admin"))
     page.goto("/admin/")

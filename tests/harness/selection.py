@@ -18,7 +18,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "database: uses the suite's database (set automatically)")
+    config.addinivalue_line("markers", "database: is run on PostgreSQL as well as on SQLite")
     config.addinivalue_line("markers", "full: needs a server, a browser or another program")
     # Whoever names tests, by path or otherwise, gets all that they named.
     choices = ("full", "file_or_dir", "keyword", "markexpr", "lf")
@@ -30,7 +30,10 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     for item in items:
         fixtures = set(item.fixturenames)
-        if item.get_closest_marker("django_db") or DATABASE_FIXTURES & fixtures:
+        uses_database = item.get_closest_marker("django_db") or DATABASE_FIXTURES & fixtures
+        # A page behaves alike on either database. A browser test that also tries a job, a
+        # constraint, a lock or a NUL is marked by hand.
+        if uses_database and "_chromium" not in fixtures:
             item.add_marker("database")
         if FULL_FIXTURES & fixtures or any(map(item.path.is_relative_to, FULL_FOLDERS)):
             item.add_marker("full")

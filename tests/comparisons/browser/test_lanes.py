@@ -1,6 +1,7 @@
 import random
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.comparisons.browser.lanes import PHONE, button, chips, expect_tokens, lane
@@ -164,6 +165,7 @@ def test_lanes_are_changed_added_up_to_six_and_removed(compare, words, wet):
     expect(page).not_to_have_url(re.compile(wet))
 
 
+@pytest.mark.database
 def test_markup_and_white_space_are_shown_as_they_are(compare, owner):
     markup = "</script></textarea><script>alert(1)</script>"
     tokenizer = owner.api.train(f"{markup}\n" * 2, name=markup, split="whitespace")["tokenizer"]

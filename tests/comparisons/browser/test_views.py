@@ -1,6 +1,7 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.comparisons.browser.lanes import button, chips, download, expect_tokens, lane
@@ -78,6 +79,7 @@ def test_baseline_lanes_show_what_they_do_not_know(compare, words):
     assert_accessible(page)
 
 
+@pytest.mark.database
 def test_a_short_link_opens_the_same_view_for_anyone(compare, site, new_page, starter):
     page = compare("Puff", f"{starter['stories-en']}:0", view="keep")
     button(page, "Make a short link").click()

@@ -45,6 +45,7 @@ def test_each_page_opens_on_an_example_on_a_phone(site, new_page, path, words):
     assert_accessible(page)
 
 
+@pytest.mark.database
 def test_a_teacher_measures_their_own_parallel_text(site, new_page):
     teacher = site.user()
     tokenizer = teacher.api.train("moo moo", name="Moo <b>")["tokenizer"]
@@ -77,6 +78,7 @@ def test_a_teacher_measures_their_own_parallel_text(site, new_page):
     )
 
 
+@pytest.mark.database
 def test_workers_fill_a_report_card_that_downloads(site, new_page):
     teacher = site.user()
     run = teacher.api.train("moo moo", name="Moo")
@@ -102,6 +104,7 @@ def test_workers_fill_a_report_card_that_downloads(site, new_page):
     assert "Zoo" not in visitor.content()
 
 
+@pytest.mark.database
 def test_one_form_tries_a_family_then_trains_and_opens_it(site, new_page):
     teacher = site.user()
     teacher.api.create("corpora/", name="Cows", text=COWS)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness.browser import assert_accessible, follow, sign_in
@@ -44,6 +45,7 @@ def open_editor(site, new_page, teacher, lesson):
     return page, page.get_by_label("The lesson, in Markdown")
 
 
+@pytest.mark.database
 def test_a_second_tab_overwrites_nothing_until_the_teacher_chooses(site, new_page):
     teacher = site.user()
     lesson = teacher.api.create("lessons/", source=source("Old."))

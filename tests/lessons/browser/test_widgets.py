@@ -1,5 +1,6 @@
 """The widgets, by keyboard alone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness.waiting import wait_for
@@ -107,6 +108,7 @@ def test_why_here_and_the_replay_work_inside_lessons(page):
     expect(page.locator(".lane-caption").first).to_contain_text("h + e → he")
 
 
+@pytest.mark.database
 def test_a_double_click_records_one_answer_and_a_lost_connection_loses_none(
     site, new_page, browser_errors
 ):

@@ -5,6 +5,7 @@ import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness.accounts import Api
@@ -144,6 +145,7 @@ def export(teacher):
     return {row[0]: row[3:] for row in rows}
 
 
+@pytest.mark.database
 def test_a_whole_period(site, new_page):
     account = site.user()
     lesson = account.api.create("lessons/", source=QUIZ)

@@ -28,6 +28,7 @@ def drop(page, path):
         devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
 
 
+@pytest.mark.database
 def test_a_dropped_folder_gets_a_line_for_each_file(form, tmp_path):
     folder = tmp_path / "Year 7"
     (folder / "essays").mkdir(parents=True)
@@ -54,6 +55,7 @@ def test_a_dropped_folder_gets_a_line_for_each_file(form, tmp_path):
     expect(form.get_by_role("heading", level=1)).to_have_text("Year 7/essays/119.txt")
 
 
+@pytest.mark.database
 def test_an_encoding_is_picked_by_its_preview(form):
     choose(form, "short.txt", "un café".encode("cp1252"))
     form.get_by_role("button", name="Add corpus").click()
@@ -66,6 +68,7 @@ def test_an_encoding_is_picked_by_its_preview(form):
     expect(form.locator(".excerpt")).to_have_text("un cafй")
 
 
+@pytest.mark.database
 def test_a_column_is_picked_by_its_preview(form):
     rows = [
         ["English", "Russian"],

@@ -1,3 +1,4 @@
+import pytest
 import tokenizers
 from playwright.sync_api import expect
 
@@ -5,6 +6,7 @@ from tests import real_tokenizers as real
 from tests.harness.browser import assert_accessible, follow
 
 
+@pytest.mark.database
 def test_a_class_sets_its_tokenizer_beside_gpt2_and_bert(site, new_page):
     bert_file = real.model_file(real.BERT)
     real.model_file(real.GPT2)

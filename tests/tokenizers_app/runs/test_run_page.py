@@ -43,6 +43,7 @@ def test_progress_and_the_latest_merges_arrive_without_a_reload(site, held):
     assert_accessible(page)
 
 
+@pytest.mark.database
 def test_a_run_is_cancelled_and_then_retried_by_a_worker(held):
     page, _ = held
     follow(page.get_by_role("button", name="Cancel"))
