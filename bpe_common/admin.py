@@ -30,3 +30,10 @@ class ReadOnlyAdmin(SiteMadeAdmin):
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+class PermanentAdmin(ReadOnlyAdmin):
+    """A ReadOnlyAdmin that cannot delete either, for rows that others follow from."""
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,4 +1,4 @@
-"""The Celery app. Its settings are in settings/broker.py."""
+"""The Celery app. Its settings are those that begin with CELERY_."""
 
 import os
 

@@ -11,10 +11,9 @@ from django.utils import timezone
 from bpe_common.forms import posted, render_form
 from bpe_common.pages import refusals_shown
 
-from .deleting import delete_own
 from .lookup import visible_or_404
 from .models import Membership, Shareable
-from .permissions import require_editable, require_may_publish
+from .permissions import delete_own, require_editable, require_may_publish
 
 
 def delete_and_go(request: HttpRequest, model: type[Shareable], pk: str, to: str) -> HttpResponse:

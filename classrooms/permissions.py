@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Max
+from django.dispatch import Signal
 from django.http import HttpRequest
 
 from .models import Classroom, Shareable, User, Visitor
+
+deleting = Signal()  # sent with `thing`; a receiver refuses by raising ValidationError
 
 
 @dataclass(frozen=True)
@@ -65,3 +68,10 @@ def require_may_make_class(user: User) -> None:
 def require_admin(user: User) -> None:
     if not user.is_admin:
         raise PermissionDenied("Only an admin can invite teachers.")
+
+
+def delete_own(thing: Shareable, *, by: Visitor) -> None:
+    """Deletes a thing for its owner, unless a higher app refuses."""
+    require_editable(thing, by)
+    deleting.send(type(thing), thing=thing)
+    thing.delete()

@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 from django.db.models.signals import post_delete, pre_delete
 from django.dispatch import receiver
 
-from classrooms.deleting import deleting
 from classrooms.models import Membership
+from classrooms.permissions import deleting
 from lessons.authoring.operations import lesson_published
 from lessons.models import Lesson
 from tokenizers_app.models import Corpus, Tokenizer

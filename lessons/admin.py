@@ -1,7 +1,6 @@
 from django.contrib import admin
-from django.http import HttpRequest
 
-from bpe_common.admin import ReadOnlyAdmin, SiteMadeAdmin
+from bpe_common.admin import PermanentAdmin, ReadOnlyAdmin, SiteMadeAdmin
 
 from .models import Answer, Lesson, LessonVersion, Progress, SolutionHold
 
@@ -18,13 +17,10 @@ class LessonAdmin(SiteMadeAdmin):
 
 
 @admin.register(LessonVersion)
-class LessonVersionAdmin(ReadOnlyAdmin):
+class LessonVersionAdmin(PermanentAdmin):
     list_display = ["lesson", "number", "created_at"]
     list_select_related = ["lesson"]
     search_fields = ["lesson__name"]
-
-    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
 
 
 @admin.register(Answer)

@@ -7,13 +7,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from bpe_common.admin import ReadOnlyAdmin, SiteMadeAdmin
+from bpe_common.admin import PermanentAdmin, ReadOnlyAdmin, SiteMadeAdmin
 
 from .models import Corpus, CorpusFile, Reading, Tokenizer, TrainingRun
 from .runs.operations import cancel_run, retry_run
 from .tokenizers.publishing import TokenizerForm
 
 _FIRST_MERGES = 20
+_RUN_SETTINGS = ["merges", "split", "min_count", "lowercase", "normalize", "special_tokens"]
 
 
 @admin.register(Corpus)
@@ -40,24 +41,17 @@ class CorpusAdmin(SiteMadeAdmin):
             corpus.delete()
 
 
-class RecordAdmin(ReadOnlyAdmin):
-    """An admin whose rows cannot be deleted either: a corpus's size and state follow from them."""
-
-    list_select_related = ["corpus"]
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-
 @admin.register(CorpusFile)
-class CorpusFileAdmin(RecordAdmin):
+class CorpusFileAdmin(PermanentAdmin):
+    list_select_related = ["corpus"]
     list_display = ["name", "corpus", "outcome", "format", "encoding", "reason"]
     list_filter = ["outcome", "format", "encoding_guessed"]
     search_fields = ["name", "corpus__name", "=corpus__id"]
 
 
 @admin.register(Reading)
-class ReadingAdmin(RecordAdmin):
+class ReadingAdmin(PermanentAdmin):
+    list_select_related = ["corpus"]
     list_display = ["corpus", "state", "progress", "worker", "created_at", "duration", "error"]
     list_filter = ["state", "queue"]
     search_fields = ["corpus__name", "owner__username", "=corpus__id"]
@@ -87,19 +81,7 @@ class RunAdmin(ReadOnlyAdmin):
         ("Outcome", {"fields": ["state", "merges_done", "stop_reason", "error"]}),
         ("Timings", {"fields": ["created_at", "started_at", "finished_at", "took"]}),
         ("Worker", {"fields": ["queue", "worker", "attempts"]}),
-        (
-            "Settings",
-            {
-                "fields": [
-                    "merges",
-                    "split",
-                    "min_count",
-                    "lowercase",
-                    "normalize",
-                    "special_tokens",
-                ]
-            },
-        ),
+        ("Settings", {"fields": _RUN_SETTINGS}),
         ("Text", {"fields": ["held_out", "max_characters", "mix_with", "mix_percent"]}),
     ]
 

@@ -13,16 +13,7 @@ from typing import IO, BinaryIO
 from tqdm import tqdm
 
 from bpe_common.plurals import counted
-from tokenizers_app.bpe import (
-    Rules,
-    StopReason,
-    Tokenizer,
-    TokenizerError,
-    Training,
-    check_limits,
-    count_chunks,
-    train_on_chunks,
-)
+from tokenizers_app import bpe
 from tokenizers_app.bpe.formats import export, export_notes
 from tokenizers_app.readers import Found, ReadError, ReadOptions, read_file
 
@@ -59,7 +50,7 @@ def main(argv: list[str]) -> int:
 def _train(arguments: argparse.Namespace) -> None:
     out, wanted, quiet = arguments.out, arguments.merges, arguments.quiet
     out = out / "tokenizer.json" if out.is_dir() else out
-    rules = Rules(
+    rules = bpe.Rules(
         tuple(arguments.special),
         arguments.normalize,
         arguments.lowercase,
@@ -67,10 +58,10 @@ def _train(arguments: argparse.Namespace) -> None:
     )
     paths = [path for name in arguments.files or [STANDARD_INPUT] for path in _paths(name)]
     # Whatever can be refused is refused before the training, not after it.
-    check_limits(wanted, arguments.min_count)
-    export_notes(Tokenizer([], rules), "huggingface")
+    bpe.check_limits(wanted, arguments.min_count)
+    export_notes(bpe.Tokenizer([], rules), "huggingface")
     if out.exists() and any(path and path.samefile(out) for path in paths):
-        raise TokenizerError(f"{out} is one of the files to train on. Choose another --out.")
+        raise bpe.TokenizerError(f"{out} is one of the files to train on. Choose another --out.")
     out.parent.mkdir(parents=True, exist_ok=True)
 
     options = ReadOptions(arguments.encoding, arguments.column, arguments.drop_gutenberg)
@@ -78,13 +69,13 @@ def _train(arguments: argparse.Namespace) -> None:
     with tqdm(
         desc="Reading", unit=" characters", unit_scale=True, leave=False, disable=quiet
     ) as bar:
-        counts = count_chunks(_documents(paths, named, options, bar), rules)
+        counts = bpe.count_chunks(_documents(paths, named, options, bar), rules)
     with tqdm(desc="Merging", total=wanted, unit=" merges", disable=quiet) as bar:
 
         def advance(merges: Sequence[object]) -> None:
             bar.update(len(merges) - bar.n)
 
-        tokenizer = train_on_chunks(counts, rules, wanted, arguments.min_count, advance)
+        tokenizer = bpe.train_on_chunks(counts, rules, wanted, arguments.min_count, advance)
     assert tokenizer.training
     out.write_bytes(export(tokenizer, "huggingface").data)
     sys.stdout.write(f"{_outcome(tokenizer.training, arguments.min_count)} Wrote {out}.\n")
@@ -135,11 +126,11 @@ def _documents(
                             bar.write(f"{result.name}: {remark}", file=sys.stderr)
                         yield iter(partial(text.read, _PIECE_CHARACTERS), "")
                     elif result.name in named:
-                        raise TokenizerError(f"{result.name}: {reason}")
+                        raise bpe.TokenizerError(f"{result.name}: {reason}")
                     else:
                         bar.write(f"Left out {result.name}: {reason}", file=sys.stderr)
     if not any_read:
-        raise TokenizerError("There is no text to train on in those files.")
+        raise bpe.TokenizerError("There is no text to train on in those files.")
 
 
 def _copy(document: Found, text: IO[str], bar: tqdm) -> str:
@@ -165,11 +156,11 @@ def _remarks(document: Found, options: ReadOptions) -> Iterator[str]:
         yield document.note
 
 
-def _outcome(training: Training, min_count: int) -> str:
+def _outcome(training: bpe.Training, min_count: int) -> str:
     learned = f"Learned {counted(len(training.merges), 'merge')}"
     times = "twice" if min_count == 2 else f"{min_count:,} times"
     return {
-        StopReason.REACHED: f"{learned}.",
-        StopReason.MIN_COUNT: f"{learned}, then stopped: no pair appears {times}.",
-        StopReason.NO_PAIRS: f"{learned}, then stopped: no pair is left to merge.",
+        bpe.StopReason.REACHED: f"{learned}.",
+        bpe.StopReason.MIN_COUNT: f"{learned}, then stopped: no pair appears {times}.",
+        bpe.StopReason.NO_PAIRS: f"{learned}, then stopped: no pair is left to merge.",
     }[training.stop_reason]

@@ -1,15 +1,71 @@
-"""The web server of `serve`."""
+"""The web server of `serve`: where it listens, and the addresses that reach it."""
 
+import errno
 import socket
 import sys
+from ipaddress import ip_address
 
+import psutil
 from django.conf import settings
+from django.core.management import CommandError
 from django.core.servers.basehttp import get_internal_wsgi_application
 from waitress.server import create_server
 
 # A browser keeps up to six connections open, so waitress's default of 100 is 16 students.
 # On Windows, `select` takes 512 at most.
 CONNECTIONS = 500 if sys.platform == "win32" else 1000
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if not 0 <= port <= 65535:
+        raise CommandError(f"There is no port {port}. Choose one from 1024 to 65535.")
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        raise CommandError(_refusal(error, host, port)) from error
+
+
+def _refusal(error: OSError, host: str, port: int) -> str:
+    if error.errno == errno.EADDRINUSE:
+        return f"Port {port} is already in use. Stop the program that has it, or pass --port."
+    if error.errno == errno.EACCES:
+        return f"This account may not use port {port}. Pass another, such as --port 8000."
+    return f"{host} is not an address of this computer. For a whole room, pass --host 0.0.0.0."
+
+
+def is_private(listener: socket.socket) -> bool:
+    """Whether only this computer can reach the listener."""
+    return ip_address(listener.getsockname()[0]).is_loopback
+
+
+def own_url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return _url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+
+
+def room_urls(listener: socket.socket) -> list[str]:
+    """The addresses that other computers on the network can try."""
+    host, port = listener.getsockname()[:2]
+    if is_private(listener):
+        return []
+    hosts = _network_hosts(listener.family) if ip_address(host).is_unspecified else [host]
+    return [_url(host, port) for host in hosts]
+
+
+def _network_hosts(family: socket.AddressFamily) -> list[str]:
+    working = {name for name, link in psutil.net_if_stats().items() if link.isup}
+    addresses = [
+        ip_address(entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in working and entry.family == family
+    ]
+    return [str(each) for each in addresses if not (each.is_loopback or each.is_link_local)]
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def run_web_server(listener: socket.socket) -> None:

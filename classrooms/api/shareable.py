@@ -5,9 +5,8 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import mixins, permissions, serializers, viewsets
 
-from ..deleting import delete_own
 from ..models import Shareable
-from ..permissions import require_editable, require_may_publish
+from ..permissions import delete_own, require_editable, require_may_publish
 from .in_class import PATCH_BUT_NO_PUT
 
 

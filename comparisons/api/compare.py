@@ -16,8 +16,7 @@ from tokenizers_app.tokenizers.serializers import EncodingSerializer, encoding_j
 
 from ..lanes import Lane, open_lanes
 from ..offline import offline_file
-from ..replay import replay
-from ..traces import lane_baseline, trace_json
+from ..traces import lane_baseline, replay, trace_json
 from .lanes import ComparingView, ComparisonSerializer, LaneSerializer, lanes_field
 
 

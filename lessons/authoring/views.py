@@ -16,9 +16,8 @@ from django.views.decorators.http import require_POST, require_safe
 from bpe_common.downloads import attachment
 from bpe_common.forms import ExactTextField, posted, render_form
 from bpe_common.pages import refusals_shown
-from classrooms.deleting import delete_own
 from classrooms.models import Visitor
-from classrooms.permissions import require_editable, require_may_publish, signed_in_user
+from classrooms.permissions import delete_own, require_editable, require_may_publish, signed_in_user
 from tokenizers_app.models import Corpus, Tokenizer
 
 from ..answers.open_lesson import OpenLesson

@@ -46,14 +46,8 @@ def _with_progress(lessons: list[Lesson], user: Visitor) -> list[dict[str, Any]]
     for lesson in lessons:
         asked = lesson.published.questions if lesson.published else []
         done = sum((lesson.pk, entry.key) in keys for entry in asked)
-        rows.append(
-            {
-                "lesson": lesson,
-                "progress": progress.get(lesson.pk),
-                "done": done,
-                "asked": len(asked),
-            }
-        )
+        place = progress.get(lesson.pk)
+        rows.append({"lesson": lesson, "progress": place, "done": done, "asked": len(asked)})
     return rows
 
 

@@ -10,8 +10,7 @@ from django.core.management import BaseCommand
 from bpe_common.processes import exit_on_signals
 from bpe_site.preparation import invite_first_teacher, prepare
 from bpe_site.scheduler import run_scheduler
-from bpe_site.serving import addresses
-from bpe_site.serving.web import run_web_server
+from bpe_site.serving import web
 from bpe_site.serving.workers import running_workers
 
 
@@ -27,22 +26,22 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         exit_on_signals()
-        with addresses.listen(host, port) as listener:
+        with web.listen(host, port) as listener:
             self.allow_hosts(listener, host)
-            settings.BPE_ROOM_URLS = addresses.room_urls(listener)
+            settings.BPE_ROOM_URLS = web.room_urls(listener)
             prepare(self.say)
             with running_workers():
                 threading.Thread(target=run_scheduler, daemon=True).start()
                 self.announce(listener)
-                run_web_server(listener)
+                web.run_web_server(listener)
 
     def allow_hosts(self, listener: socket.socket, host: str) -> None:
         """Allows any host name for a room, since a laptop's changes with the network."""
-        anyone = not addresses.is_private(listener) and not settings.BPE_SITE_URL
+        anyone = not web.is_private(listener) and not settings.BPE_SITE_URL
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "*" if anyone else host]
 
     def announce(self, listener: socket.socket) -> None:
-        url = settings.BPE_SITE_URL or addresses.own_url(listener)
+        url = settings.BPE_SITE_URL or web.own_url(listener)
         self.say(f"BPE Classroom is running at {url}/")
         for room_url in settings.BPE_ROOM_URLS:
             self.say(f"Students on this network can open {room_url}/")
