@@ -1,4 +1,4 @@
-"""A serializer field for users' text, and a shortcut for validating a request."""
+"""Serializer fields that several apps use, and a shortcut for validating a request."""
 
 from typing import Any
 
@@ -26,6 +26,11 @@ class ExactTextField(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         return data
+
+
+def request_key_field(thing: str) -> serializers.CharField:
+    help_text = f"Repeating a request with the same key gives the same {thing}."
+    return serializers.CharField(max_length=100, allow_blank=True, default="", help_text=help_text)
 
 
 def validated(serializer: type[serializers.Serializer], data: Any, **options: Any) -> Any:

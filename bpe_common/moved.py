@@ -52,6 +52,7 @@ MOVED: dict[str, Any] = {
     "classrooms.api.fields": "bpe_common.api_fields",
     "classrooms.api.invitations": "classrooms.api.accounts",
     "classrooms.api.pagination": "bpe_site.rendering",
+    "classrooms.codes": "classrooms.models.classes",
     "classrooms.deleting": "classrooms.permissions",
     "classrooms.downloads": "bpe_common.downloads",
     "classrooms.forms": "bpe_common.forms",
@@ -156,6 +157,7 @@ MOVED: dict[str, Any] = {
     "tokenizers_app.tokenizers.api_urls": "tokenizers_app.api_urls",
     "tokenizers_app.tokenizers.forms": "tokenizers_app.tokenizers.publishing",
     "tokenizers_app.tokenizers.rivals": "tokenizers_app.tokenizers.views",
+    "tokenizers_app.tokenizers.saving": "tokenizers_app.engines",
     "tokenizers_app.tokenizers.urls": "tokenizers_app.urls",
     "tokenizers_app.tokenizers.urls:urlpatterns": "tokenizers_app.urls:tokenizers_routes",
 }

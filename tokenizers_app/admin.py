@@ -14,7 +14,7 @@ from .runs.operations import cancel_run, retry_run
 from .tokenizers.publishing import TokenizerForm
 
 _FIRST_MERGES = 20
-_RUN_SETTINGS = ["merges", "split", "min_count", "lowercase", "normalize", "special_tokens"]
+_RUN_SETTINGS = ("merges", "split", "min_count", "lowercase", "normalize", "special_tokens")
 
 
 @admin.register(Corpus)

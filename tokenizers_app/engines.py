@@ -1,4 +1,4 @@
-"""Stored tokenizers in the form that encodes, cached in each process."""
+"""Tokenizers in the database: saved whole, and loaded as engines that each process caches."""
 
 import threading
 import zlib
@@ -9,16 +9,20 @@ from typing import NamedTuple
 from cachetools import LRUCache, cached
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import Http404
 
+from bpe_common.bulk import insert_rows
+
 from . import bpe
-from .bpe import BaseTokenizer, Stored, restore
+from .bpe import BaseTokenizer, Stored, restore, store
 from .models import Definition, Merge, Tokenizer
 from .readers import ReadError
 
 # Estimates, measured on our own tokenizers, GPT-2, BERT and XLM-RoBERTa.
 _FIXED_BYTES = 100_000
 _BYTES_PER_TOKEN = 420
+_COLUMNS = ("tokenizer_id", "rank", "left", "right", "result", "count", "tokens_left")
 
 
 class _Loaded(NamedTuple):
@@ -54,9 +58,24 @@ def _load(tokenizer: Tokenizer) -> _Loaded:
 
 
 @contextmanager
-def refusals_as(field: str) -> Iterator[None]:
-    """Turns a refusal by the engine or a reader into an error on a field of a form or request."""
+def refusals_as(field: str = "") -> Iterator[None]:
+    """Turns a refusal by the engine or a reader into a ValidationError, on `field` if given."""
     try:
         yield
     except (bpe.TokenizerError, ReadError) as error:
-        raise ValidationError({field: str(error)}) from error
+        raise ValidationError({field: str(error)} if field else str(error)) from error
+
+
+def save_tokenizer(tokenizer: Tokenizer, engine: BaseTokenizer) -> Tokenizer:
+    """Saves the unsaved `tokenizer`, which gives the name and owner, with `engine`'s merges."""
+    stored = store(engine)
+    source = zlib.compress(stored.source, 1)
+    tokenizer.kind = stored.kind
+    tokenizer.vocab_size = engine.vocab_size
+    tokenizer.merge_count = len(stored.steps)
+    rows = [(tokenizer.pk, rank, *step) for rank, step in enumerate(stored.steps)]
+    with transaction.atomic():  # brief, since SQLite's other writers wait meanwhile
+        tokenizer.save(force_insert=True)
+        Definition.objects.create(tokenizer=tokenizer, spec=stored.spec, source=source)
+        insert_rows(Merge._meta.db_table, _COLUMNS, rows)
+    return tokenizer

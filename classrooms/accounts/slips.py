@@ -9,9 +9,9 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from bpe_common.ids import new_key
 
-from ..codes import ALPHABET
 from ..guessing import forget_guesses_at
 from ..models import User
+from ..models.classes import ALPHABET
 
 
 def slip_password(user: User) -> str:

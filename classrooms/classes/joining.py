@@ -10,9 +10,9 @@ from django.http import HttpRequest
 
 from bpe_common.throttling import TooManyGuesses, address_of
 
-from ..codes import as_code
 from ..guessing import Allowance, fingerprint, limited
 from ..models import PERSON_NAME_LENGTH, Classroom, Membership, User
+from ..models.classes import as_code
 from ..names import loose_name_key, tidy_name
 from .operations import lock, require_places, save_student_account
 

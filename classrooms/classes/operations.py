@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from ..accounts.slips import issue_slip
-from ..codes import new_code
 from ..models import PERSON_NAME_LENGTH, Classroom, Membership, Role, User
+from ..models.classes import new_code
 from ..names import as_username
 from ..permissions import require_may_make_class
 

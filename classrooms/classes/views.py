@@ -147,9 +147,8 @@ def reset_password(request: HttpRequest, teacher: Membership, member_id: str) ->
     member = student_in(teacher.classroom, member_id)
     with refusals_shown(request):
         operations.reset_password(member)
-        return redirect(
-            reverse("class-slips", args=[teacher.classroom_id], query={"student": member.pk})
-        )
+        query = {"student": member.pk}
+        return redirect(reverse("class-slips", args=[teacher.classroom_id], query=query))
     return redirect("class-people", teacher.classroom_id)
 
 

@@ -1,3 +1,5 @@
+import secrets
+import unicodedata
 from datetime import datetime
 from functools import cache
 from typing import Self
@@ -13,11 +15,22 @@ from django.utils import timezone
 from bpe_common.ids import IdField
 from bpe_common.links import url_above
 
-from ..codes import new_code
 from .users import User, Visitor
 
 PERSON_NAME_LENGTH = 100
 STUDENT_ID_LENGTH = 100
+# Of join codes, which are read off a wall: no 0, O, 1, I or L, and no vowels to spell a word.
+ALPHABET = "BCDFGHJKMNPQRSTVWXZ23456789"
+LENGTH = 8
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+
+
+def as_code(typed: str) -> str:
+    """A typed code in its stored form: case, spaces and dashes make no difference."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
 
 
 @cache

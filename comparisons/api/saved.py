@@ -14,6 +14,7 @@ from rest_framework.response import Response
 
 from bpe_common.api_fields import validated
 from classrooms.models import User
+from classrooms.permissions import signed_in_user
 
 from ..lanes import LaneChoice, open_lanes
 from ..models import SavedComparison
@@ -46,11 +47,8 @@ class SavedComparisonViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelVie
 
     @extend_schema(request=ComparisonSerializer)
     def create(self, request: Request) -> Response:
-        assert isinstance(request.user, User)
-        asked = validated(ComparisonSerializer, request.data)
-        saved = save_comparison(
-            asked["text"], asked["tokenizers"], asked["allow_special"], by=request.user
-        )
+        asked, user = validated(ComparisonSerializer, request.data), signed_in_user(request)
+        saved = save_comparison(asked["text"], asked["tokenizers"], asked["allow_special"], by=user)
         return Response(self.get_serializer(saved).data, status.HTTP_201_CREATED)
 
 

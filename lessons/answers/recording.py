@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from django.utils.html import format_html
 
 from classrooms.models import User, Visitor
-from tokenizers_app.bpe import TokenizerError
+from tokenizers_app.engines import refusals_as
 
 from ..models import Answer, Lesson
 from ..questions.question import Marking, Posed
@@ -29,11 +29,9 @@ def answer_question(lesson: Lesson, signed_ticket: str, response: Any, *, by: Vi
     """Marks and records a response. A ticket is one attempt, so a repeat records nothing more."""
     ticket = read_ticket(signed_ticket)
     opened = _open(lesson, ticket, by)
-    try:
+    with refusals_as():
         answer, is_new = _answer(opened, ticket, response)
         return Outcome(answer, opened.state_of(ticket.key, answer if is_new else None), is_new)
-    except TokenizerError as error:
-        raise ValidationError(str(error)) from None
 
 
 def _open(lesson: Lesson, ticket: Ticket, user: Visitor) -> OpenLesson:

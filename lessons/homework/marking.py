@@ -7,17 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import get_args
 
-from tokenizers_app.bpe import SPLIT_PATTERNS
-from tokenizers_app.bpe.reference import (
-    Chunk,
-    Pair,
-    Step,
-    Ties,
-    count_chunks,
-    count_pairs,
-    merge,
-    steps,
-)
+from tokenizers_app.bpe import SPLIT_PATTERNS, reference
+from tokenizers_app.bpe.reference import Chunk, Pair, Step, Ties
 
 
 @dataclass(frozen=True)
@@ -61,7 +52,7 @@ def judge(theirs: Sequence[Pair], text: str, rule: str, merges: int) -> Verdict:
 
 @lru_cache(4)
 def _run(text: str, rule: str, merges: int, ties: Ties) -> list[Step]:
-    run = islice(steps(count_chunks([text], rule), ties=ties), merges)
+    run = islice(reference.steps(reference.count_chunks([text], rule), ties=ties), merges)
     return [step._replace(chunks=Counter()) for step in run]  # the chunks are most of the memory
 
 
@@ -84,15 +75,15 @@ def _habit(theirs: Sequence[Pair], text: str, rule: str) -> tuple[str, str]:
 def _explains(chunks: Counter[Chunk], theirs: Sequence[Pair]) -> bool:
     """Whether each of their merges is a commonest pair, however they settle ties."""
     for pair in theirs:
-        pairs = count_pairs(chunks)
+        pairs = reference.count_pairs(chunks)
         if not pairs[pair] or pairs[pair] < max(pairs.values()):
             return False
-        chunks = Counter({merge(chunk, pair): times for chunk, times in chunks.items()})
+        chunks = Counter({reference.merge(chunk, pair): times for chunk, times in chunks.items()})
     return True
 
 
 def _other_countings(text: str, rule: str) -> Iterator[tuple[str, str, Counter[Chunk]]]:
-    ours = count_chunks([text], rule)
+    ours = reference.count_chunks([text], rule)
     yield "a tie", "", ours
     yield (
         "a count",
@@ -101,7 +92,15 @@ def _other_countings(text: str, rule: str) -> Iterator[tuple[str, str, Counter[C
     )
     for other in SPLIT_PATTERNS:
         if other != rule:
-            yield "the split rule", f"splitting by the {other} rule", count_chunks([text], other)
-    yield "the split rule", "throwing the white space away", count_chunks(text.split(), "none")
+            yield (
+                "the split rule",
+                f"splitting by the {other} rule",
+                reference.count_chunks([text], other),
+            )
+    yield (
+        "the split rule",
+        "throwing the white space away",
+        reference.count_chunks(text.split(), "none"),
+    )
     whole = tuple(bytes([byte]) for byte in text.encode())
     yield "the split rule", "not splitting the text at all", Counter([whole])

@@ -5,7 +5,6 @@ import threading
 from dataclasses import dataclass, field
 
 from cachetools import LRUCache, cached
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
@@ -13,7 +12,7 @@ from bpe_common.downloads import attachment
 
 from ..bpe import TokenizerError
 from ..bpe.formats import EXPORT_FORMATS, Note, export, export_notes
-from ..engines import engine_for
+from ..engines import engine_for, refusals_as
 from ..models import Tokenizer
 
 # A proxy may refuse an answer whose headers pass 4 KB.
@@ -53,10 +52,8 @@ def _offer(tokenizer: Tokenizer, format: str) -> Offer:
 def download(tokenizer: Tokenizer, format: str) -> HttpResponse:
     if format not in EXPORT_FORMATS:
         raise Http404(f"There is no such format. Choose from {', '.join(EXPORT_FORMATS)}.")
-    try:
+    with refusals_as():
         exported = export(engine_for(tokenizer), format)
-    except TokenizerError as error:
-        raise ValidationError(str(error)) from error
     headers = attachment(tokenizer.name, exported.suffix)
     response = HttpResponse(exported.data, content_type=exported.content_type, headers=headers)
     response["Link"] = f'<{reverse("api-exports", args=[tokenizer.pk])}>; rel="describedby"'

@@ -12,10 +12,9 @@ from classrooms.permissions import require_may_train
 
 from ..bpe import formats
 from ..bpe.formats import Published, check_size, published
-from ..engines import refusals_as
+from ..engines import refusals_as, save_tokenizer
 from ..models import Tokenizer
 from ..quotas import require_tokenizer_allowed
-from ..tokenizers.saving import save_tokenizer
 
 _ORIGIN_LENGTH = 300
 

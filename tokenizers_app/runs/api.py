@@ -5,7 +5,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bpe_common.api_fields import validated
+from bpe_common.api_fields import request_key_field, validated
 from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import require_may_train, signed_in_user
@@ -70,12 +70,7 @@ class NewRunSerializer(RunSettingsSerializer):
         allow_null=True, default=None, help_text="The second corpus's share of the training text."
     )
     name = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True, default="")
-    request_key = serializers.CharField(
-        max_length=100,
-        allow_blank=True,
-        default="",
-        help_text="Repeating a request with the same key gives the same run.",
-    )
+    request_key = request_key_field("run")
 
 
 class RunViewSet(viewsets.ReadOnlyModelViewSet):

@@ -6,7 +6,8 @@ from typing import Self
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from ..bpe import Rules, TokenizerError
+from ..bpe import Rules
+from ..engines import refusals_as
 from ..models import TrainingRun
 
 MAX_HELD_OUT = 50
@@ -41,10 +42,8 @@ class RunSettings:
                 f"each of at most {MAX_SPECIAL_TOKEN_LENGTH} characters."
             )
             raise ValidationError({"special_tokens": message})
-        try:
+        with refusals_as():
             self.rules()
-        except TokenizerError as error:
-            raise ValidationError(str(error)) from error
 
     @classmethod
     def of(cls, run: TrainingRun) -> Self:

@@ -4,11 +4,11 @@ from typing import Any
 
 from ..bpe import Merge, count_chunks, train_on_chunks
 from ..corpora.text import TextGoneError
+from ..engines import save_tokenizer
 from ..jobs.leases import Lease
 from ..jobs.perform import handles
 from ..jobs.states import JobError
 from ..models import Tokenizer, TrainingRun
-from ..tokenizers.saving import save_tokenizer
 from .held_out import seen_and_unseen, tokens_by_merges
 from .selection import Span, Spans, length
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from bpe_common.api_fields import ExactTextField
+from bpe_common.api_fields import ExactTextField, request_key_field
 from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH, Visitor
 from tokenizers_app.models import Corpus, JobState
@@ -48,12 +48,7 @@ def design_from(asked: dict[str, Any], user: Visitor) -> Design:
 
 class NewExperimentSerializer(DesignSerializer):
     name = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True, default="")
-    request_key = serializers.CharField(
-        max_length=100,
-        allow_blank=True,
-        default="",
-        help_text="Repeating a request with the same key gives the same experiment.",
-    )
+    request_key = request_key_field("experiment")
 
 
 class TrialRequestSerializer(DesignSerializer):
