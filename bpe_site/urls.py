@@ -6,7 +6,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from .status import status
 from .views import healthz, not_found, to_coursework_admin
 
-_MOVED_MODELS = "assignment|challenge|extension|override|paragraph|poll"
+_MOVED = ["assignment", "challenge", "extension", "override", "paragraph", "poll"]
 
 schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
 api_docs = SpectacularSwaggerSplitView.as_view(
@@ -29,7 +29,7 @@ urlpatterns = [
     path("", include("tokenizers_app.urls")),
     path("", include("classrooms.urls")),
     path("admin/status/", admin.site.admin_view(status), name="status"),
-    re_path(f"^admin/lessons/(?:{_MOVED_MODELS})/", to_coursework_admin, name="moved-admin"),
+    *[re_path(f"^admin/lessons/{m}/", to_coursework_admin, name="moved-admin") for m in _MOVED],
     path("admin/", admin.site.urls),
     path("api/schema/", schema, name="schema"),
     path("api/docs/", api_docs, name="api-docs"),

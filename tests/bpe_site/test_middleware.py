@@ -26,7 +26,11 @@ def test_only_our_own_proxies_are_believed(rf, settings, proxies, forwarded, exp
 @pytest.mark.parametrize("path", ["/", "/admin/login/", "/api/docs/", "/no-such-page/"])
 def test_every_page_forbids_inline_and_foreign_scripts(client, db, path):
     policy = client.get(path)["Content-Security-Policy"]
-    assert "script-src 'self'" in policy.split("; ")
+    assert set(policy.split("; ")) == {
+        *(f"{name} 'self'" for name in ("default-src", "script-src", "style-src", "form-action")),
+        *(f"{name} 'none'" for name in ("object-src", "base-uri", "frame-ancestors")),
+        "img-src 'self' data: blob:",
+    }
     assert "unsafe" not in policy
 
 

@@ -84,3 +84,13 @@ def test_the_first_start_and_the_next(laptop):
 def test_adduser_works_before_the_first_start(laptop):
     printed = laptop.run("adduser", "early", "--role", "teacher").stdout
     assert re.fullmatch("[0-9a-f]{40}", printed.splitlines()[-1])
+
+
+def test_the_workers_share_a_data_directory_that_is_named_by_a_relative_path(tmp_path):
+    with Site(tmp_path, cwd=tmp_path) as site:
+        teacher = site.serve().user()
+        site.server.terminate()
+        site.server.wait()
+        site.env["BPE_DATA_DIR"] = site.data_dir.name
+        site.serve()
+        assert teacher.api.train("low low lower")["state"] == "done"

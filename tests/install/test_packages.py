@@ -8,10 +8,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.harness.site import Site, outside_environment
+from tests.harness.site import CHECKOUT, Site, outside_environment
 from tests.install.main_job import check_pages_and_their_files, do_main_job
 
-APPS = ("bpe_site/", "classrooms/", "comparisons/", "lessons/", "tokenizers_app/")
+APPS = tuple({f"{path.parent.name}/" for path in CHECKOUT.glob("*/__init__.py")} - {"tests/"})
 UV = [sys.executable, "-m", "uv", "--quiet"]
 
 

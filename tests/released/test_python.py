@@ -10,7 +10,7 @@ from . import facts
 from .snapshots import lost, read
 
 # Functions and classes that were never public and have been given up, as "module:name".
-DROPPED = set()
+DROPPED = {"lessons.answers.terms:sets_terms"}
 
 
 def find(name):

@@ -56,7 +56,7 @@ state("account password api-me api-token-list", SIGNED_IN)
 state("revoke-api-token api-token-detail", ITS_TEACHER, pk="token")
 state("invitations api-invitation-list api-invitation-detail", ADMINS, pk="invitation")
 state("status admin:*", ADMIN_SITE)
-state("admin:logout", ANYONE)
+state("admin:logout moved-admin", ANYONE)
 
 # Corpora
 state("corpora", ANYONE)

@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from lessons.answers import terms
 from lessons.answers.terms import Terms
 from lessons.authoring.operations import publish, save_draft
 from lessons.markup.header import Pointer
@@ -35,8 +34,8 @@ def pupil(student):
 
 
 @pytest.fixture
-def set_terms(monkeypatch):
-    return lambda **given: monkeypatch.setattr(terms, "_setters", [lambda *_: Terms(**given)])
+def set_terms(monkeypatch, settings):
+    return lambda **given: monkeypatch.setattr(settings.BPE_TERMS_SOURCE, lambda *_: Terms(**given))
 
 
 def test_nothing_of_an_answer_is_sent_before_the_attempt(client, teacher, student):

@@ -81,7 +81,7 @@ def test_the_text_and_the_budget_cannot_change_under_the_scores(room, ana, path)
 
 def test_the_hidden_text_is_no_corpus_and_even_the_admin_site_does_not_show_it(admin, path):
     assert not Document.objects.exists()
-    page = browser_as(admin).get(f"/admin/lessons/challenge/{path.split('/')[1]}/change/")
+    page = browser_as(admin).get(f"/admin/coursework/challenge/{path.split('/')[1]}/change/")
     assert "Mystery" in page.text
     assert "zanzib" not in page.text
 
