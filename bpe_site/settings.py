@@ -33,11 +33,10 @@ def _data_dir() -> Path:
     return directory
 
 
-DATA_DIR = _data_dir()
+BPE_DATA_DIR = DATA_DIR = _data_dir()
 
 # --- The apps, the middleware and the log.
 
-BPE_DATA_DIR = DATA_DIR
 BPE_CACHE_BYTES = env.int("BPE_CACHE_BYTES", 512 * 2**20)  # for loaded tokenizers, per process
 DEBUG = env.bool("BPE_DEBUG", False)
 

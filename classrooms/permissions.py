@@ -1,4 +1,4 @@
-"""What each role may do. Who may see a thing is decided by its model's `visible_to`."""
+"""What each role may do, and how much. Who may see a thing is up to its model's `visible_to`."""
 
 from dataclasses import dataclass
 

@@ -20,15 +20,8 @@ _RUN_SETTINGS = ("merges", "split", "min_count", "lowercase", "normalize", "spec
 @admin.register(Corpus)
 class CorpusAdmin(SiteMadeAdmin):
     also_deletes = "and its text (tokenizers trained on it stay)"
-    list_display = [
-        "name",
-        "owner",
-        "state",
-        "characters",
-        "refused_files",
-        "is_public",
-        "created_at",
-    ]
+    list_display = ["name", "owner", "state", "characters"]
+    list_display += ["refused_files", "is_public", "created_at"]
     list_filter = ["state", "is_public"]
     list_select_related = ["owner"]
     search_fields = ["name", "owner__username", "=id"]
@@ -62,16 +55,8 @@ class ReadingAdmin(PermanentAdmin):
 @admin.register(TrainingRun)
 class RunAdmin(ReadOnlyAdmin):
     actions = ["cancel", "retry"]
-    list_display = [
-        "name",
-        "owner",
-        "state",
-        "merges_done",
-        "created_at",
-        "took",
-        "worker",
-        "error",
-    ]
+    list_display = ["name", "owner", "state", "merges_done"]
+    list_display += ["created_at", "took", "worker", "error"]
     list_filter = ["state", "split", "queue", "created_at"]
     list_select_related = ["owner"]
     search_fields = ["name", "owner__username", "corpus__name", "worker", "error", "=id"]

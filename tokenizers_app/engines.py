@@ -15,7 +15,6 @@ from django.http import Http404
 from bpe_common.bulk import insert_rows
 
 from . import bpe
-from .bpe import BaseTokenizer, Stored, restore, store
 from .models import Definition, Merge, Tokenizer
 from .readers import ReadError
 
@@ -26,7 +25,7 @@ _COLUMNS = ("tokenizer_id", "rank", "left", "right", "result", "count", "tokens_
 
 
 class _Loaded(NamedTuple):
-    engine: BaseTokenizer
+    engine: bpe.BaseTokenizer
     memory_bytes: int
 
 
@@ -35,7 +34,7 @@ def _weight(loaded: _Loaded) -> int:
     return min(loaded.memory_bytes, settings.BPE_CACHE_BYTES // 6)
 
 
-def engine_for(tokenizer: Tokenizer) -> BaseTokenizer:
+def engine_for(tokenizer: Tokenizer) -> bpe.BaseTokenizer:
     return _load(tokenizer).engine
 
 
@@ -52,7 +51,7 @@ def _load(tokenizer: Tokenizer) -> _Loaded:
     if definition is None or len(steps) != tokenizer.merge_count:
         raise Http404("The tokenizer has been deleted.")
     source = zlib.decompress(definition.source)
-    engine = restore(Stored(tokenizer.kind, definition.spec, steps, source))
+    engine = bpe.restore(bpe.Stored(tokenizer.kind, definition.spec, steps, source))
     memory_bytes = _FIXED_BYTES + _BYTES_PER_TOKEN * tokenizer.vocab_size + engine.child_bytes
     return _Loaded(engine, memory_bytes)
 
@@ -66,9 +65,9 @@ def refusals_as(field: str = "") -> Iterator[None]:
         raise ValidationError({field: str(error)} if field else str(error)) from error
 
 
-def save_tokenizer(tokenizer: Tokenizer, engine: BaseTokenizer) -> Tokenizer:
+def save_tokenizer(tokenizer: Tokenizer, engine: bpe.BaseTokenizer) -> Tokenizer:
     """Saves the unsaved `tokenizer`, which gives the name and owner, with `engine`'s merges."""
-    stored = store(engine)
+    stored = bpe.store(engine)
     source = zlib.compress(stored.source, 1)
     tokenizer.kind = stored.kind
     tokenizer.vocab_size = engine.vocab_size
