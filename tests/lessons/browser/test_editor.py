@@ -82,6 +82,9 @@ def test_a_text_that_cannot_be_saved_stays_on_the_page(site, new_page):
     teacher = site.user()
     lesson = teacher.api.create("lessons/", source=source("Old."))
     page, box = open_editor(site, new_page, teacher, lesson)
+    # An autosave sent just before signing in would be taken for the second press's own save.
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
     page.context.clear_cookies(name="sessionid")
     box.fill(source("An hour's work."))
     with page.expect_response("**/draft/"):
