@@ -1,5 +1,6 @@
 import signal
 
+import psutil
 import pytest
 
 pytest.register_assert_rewrite("tests.harness")
@@ -17,8 +18,15 @@ def pytest_configure():
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
+def _stop_with_the_workers(*_):
+    """Left to xdist, a busy worker would be killed before it could stop its servers."""
+    for worker in psutil.Process().children():
+        worker.terminate()
+    raise KeyboardInterrupt
+
+
 def pytest_xdist_setupnodes():
-    """Fill Numba's cache before the workers start: it has no lock against two writers."""
     from tokenizers_app.bpe.warm import warm_up
 
-    warm_up()
+    warm_up()  # before the workers start, since Numba's cache has no lock against two writers
+    signal.signal(signal.SIGTERM, _stop_with_the_workers)
