@@ -22,7 +22,7 @@ MERGES_EACH = 500
 TARGET_SECONDS = 0.3
 COPY_RUN = """
     from django.db import connection, transaction
-    from classrooms.ids import new_id
+    from bpe_common.ids import new_id
     from tokenizers_app.models import Merge, TrainingRun
 
     run = TrainingRun.objects.get(pk=pk)

@@ -26,7 +26,7 @@ def _stop_with_the_workers(*_):
 
 
 def pytest_xdist_setupnodes():
-    from tokenizers_app.bpe.warm import warm_up
+    from tokenizers_app.bpe import warm_up
 
     warm_up()  # before the workers start, since Numba's cache has no lock against two writers
     signal.signal(signal.SIGTERM, _stop_with_the_workers)

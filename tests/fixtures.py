@@ -5,8 +5,7 @@ from rest_framework.test import APIClient
 
 from classrooms.models import User
 from tokenizers_app.corpora.operations import add_corpus
-from tokenizers_app.jobs.handlers import HANDLERS
-from tokenizers_app.jobs.perform import perform_now
+from tokenizers_app.jobs.perform import HANDLERS, perform_now
 from tokenizers_app.models import Tokenizer
 from tokenizers_app.runs.operations import start_run
 from tokenizers_app.runs.settings import RunSettings

@@ -7,7 +7,7 @@ import time
 
 import psutil
 
-from tokenizers_app.bpe.warm import warm_up
+from tokenizers_app.bpe import warm_up
 
 from .parts import PARTS, Table
 

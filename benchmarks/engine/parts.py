@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from huggingface_hub import hf_hub_download
 
-from tokenizers_app.bpe import train
+from tokenizers_app.bpe import SPLIT_PATTERNS, train
 from tokenizers_app.bpe.formats import export
-from tokenizers_app.bpe.rules import SPLIT_PATTERNS
 
 from .contestants import ENCODERS, TRAINERS
 from .environments import OURS

@@ -5,7 +5,7 @@ import psutil
 import pytest
 from django.core.management import CommandError
 
-from bpe_site.serving.addresses import listen, own_url, room_urls
+from bpe_site.serving.web import listen, own_url, room_urls
 
 
 def listener(host, family=socket.AF_INET):

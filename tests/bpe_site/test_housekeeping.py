@@ -6,19 +6,19 @@ from contextlib import closing
 from django.core.files.uploadedfile import TemporaryUploadedFile
 from kombu import Connection
 
-from bpe_site import housekeeping
+from bpe_site import scheduler
 
 
 def test_only_delivered_messages_are_pruned(settings, tmp_path):
     path = tmp_path / "broker.sqlite3"
     settings.CELERY_BROKER_URL = f"sqla+sqlite:///{path}"
-    housekeeping.prune_delivered_messages()  # before there is a table
+    scheduler.prune_delivered_messages()  # before there is a table
     with Connection(settings.CELERY_BROKER_URL) as broker, broker.SimpleQueue("short") as queue:
         for text in ("delivered", "waiting"):
             queue.put(text)
         queue.get().ack()
 
-        housekeeping.prune_delivered_messages()
+        scheduler.prune_delivered_messages()
 
         with closing(sqlite3.connect(path)) as database:
             assert database.execute("SELECT count(*) FROM kombu_message").fetchone() == (1,)
@@ -32,5 +32,5 @@ def test_an_old_upload_is_removed_and_one_in_progress_is_not():
     ):
         paths = [old.temporary_file_path(), new.temporary_file_path()]
         os.utime(paths[0], (0, time.time() - 2 * 24 * 3600))
-        housekeeping.remove_abandoned_uploads()
+        scheduler.remove_abandoned_uploads()
         assert list(map(os.path.exists, paths)) == [False, True]

@@ -1,7 +1,7 @@
 import pytest
 from django.http import HttpResponse
 
-from bpe_site.middleware.proxy import client_address
+from bpe_site.middleware import client_address
 
 
 @pytest.mark.parametrize(

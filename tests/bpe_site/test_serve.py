@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from bpe_site.serving.lifeline import is_alive
+from bpe_common.processes import is_alive
 from tests.harness.accounts import Api
 from tests.harness.site import Site
 from tests.harness.waiting import is_listening, wait_for

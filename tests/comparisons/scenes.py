@@ -4,8 +4,8 @@ from urllib.parse import urlencode
 
 import tokenizers
 
+from tokenizers_app.engines import save_tokenizer
 from tokenizers_app.models import Tokenizer
-from tokenizers_app.tokenizers.saving import save_tokenizer
 
 # Its merges and their counts, worked out from the rules:
 # w+e 8, l+o 7, we+s 6, wes+t 6, n+e 6, ne+west 6, lo+w 5, we+r 2, lo+wer 2.

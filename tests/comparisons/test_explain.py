@@ -4,7 +4,6 @@ import pytest
 from django.core.cache import cache
 
 from comparisons import training_text
-from comparisons.api import rationing
 from tests.comparisons.scenes import ask, explain, lane, publish, store
 from tests.fixtures import api_as, make_tokenizer
 from tests.real_tokenizers import BERT, GPT2, ROBERTA, SMOLLM2, T5, imported
@@ -59,7 +58,7 @@ def test_those_who_may_not_read_a_corpus_get_no_excerpt_or_count_from_it(api, pa
 
 
 def test_signed_out_callers_have_a_ration_of_long_texts(pair, student, monkeypatch):
-    monkeypatch.setattr(rationing, "RATION_BYTES", 5_000)
+    monkeypatch.setattr("comparisons.api.explain.RATION_BYTES", 5_000)
     cache.clear()
     lanes, long = [lane(publish(tokenizer)) for tokenizer in pair], "é" * 1_001
 

@@ -84,7 +84,7 @@ def test_only_its_maker_lists_and_deletes_a_short_link(api, client, words, stude
 
 
 def test_short_links_have_a_limit(api, words, monkeypatch):
-    monkeypatch.setattr("comparisons.saving.MAX_SAVED", 1)
+    monkeypatch.setattr("comparisons.api.saved.MAX_SAVED", 1)
     save(api, "a", lane(words))
     refusal = api.post("comparisons/", {"text": "b", "tokenizers": [lane(words)]})
     assert refusal.status_code == 400

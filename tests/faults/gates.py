@@ -60,10 +60,10 @@ class GatesConfig(AppConfig):
 
     def ready(self):
         from tokenizers_app.models import Segment, UploadSegment
-        from tokenizers_app.runs import progress, training
+        from tokenizers_app.runs import training
 
-        _gate_after(progress.RunProgress, "counted", "counting")
-        _gate_after(progress.RunProgress, "merged", "merging")
+        _gate_after(training.RunProgress, "counted", "counting")
+        _gate_after(training.RunProgress, "merged", "merging")
         _gate_after(training, "save_tokenizer", "saving")  # all written, nothing committed
         post_save.connect(lambda **_: pass_gate("uploading"), UploadSegment, weak=False)
         post_save.connect(lambda **_: pass_gate("reading"), Segment, weak=False)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bpe_site.serving.lifeline import is_alive
+from bpe_common.processes import is_alive
 from tests.harness.school import School
 from tests.harness.site import Site
 

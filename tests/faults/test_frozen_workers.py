@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
 
-from bpe_site.serving.lifeline import is_alive
+from bpe_common.processes import is_alive
 from tests.faults.gates import Gate
 from tests.faults.outcomes import (
     assert_trained_once,

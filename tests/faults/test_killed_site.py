@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 
-from bpe_site.serving.lifeline import is_alive
+from bpe_common.processes import is_alive
 from tests.faults.gates import Gate
 from tests.faults.outcomes import (
     assert_trained_once,

@@ -1,6 +1,6 @@
 import pytest
 
-from bpe_site.serving.lifeline import is_alive
+from bpe_common.processes import is_alive
 from tests.faults.gates import Gate
 from tests.faults.outcomes import (
     assert_failed,

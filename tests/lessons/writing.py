@@ -1,7 +1,7 @@
 """Small lessons for tests, and a student's side of their questions."""
 
 from lessons.authoring.operations import create_lesson, publish
-from lessons.reading.scene import plain
+from lessons.display.scene import plain
 from tokenizers_app.models import Tokenizer
 from tokenizers_app.starters import STARTERS, load_starter
 

@@ -1,7 +1,7 @@
 """One class with one of everything, and the five people who come to look at it."""
 
+from bpe_common.ids import new_key
 from classrooms.invitations import invite_teacher
-from classrooms.keys import new_key
 from classrooms.models import ApiToken
 from comparisons.models import Experiment
 from tests.fixtures import make_corpus, make_tokenizer, work

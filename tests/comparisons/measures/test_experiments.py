@@ -1,7 +1,7 @@
 import pytest
 
 from comparisons.measures.experiments import trials
-from comparisons.measures.models import Experiment, Measurement
+from comparisons.models import Experiment, Measurement
 from tests.fixtures import api_as, make_corpus, make_tokenizer, work
 from tokenizers_app.models import Corpus, Tokenizer, TrainingRun
 

@@ -3,7 +3,7 @@ import json
 import pytest
 import regex
 
-from comparisons.measures.models import ParallelText
+from comparisons.models import ParallelText
 from tests.fixtures import api_as, make_tokenizer
 from tokenizers_app.bpe import reference
 from tokenizers_app.engines import engine_for

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from comparisons.measures.fairness import layouts
-from comparisons.measures.fairness.reading import read_parallel
+from comparisons.measures.fairness.parallel_files import read_parallel
 
 EN, DE = ["The cat sleeps.", "Yes, it does."], ["Die Katze schläft.", "Ja, das tut sie."]
 BOTH = {"English": "\n".join(EN), "German": "\n".join(DE)}

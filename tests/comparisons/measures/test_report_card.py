@@ -5,8 +5,8 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from comparisons.measures.models import Measurement
 from comparisons.measures.report_card import cells, measuring, tally
+from comparisons.models import Measurement
 from tests.fixtures import api_as, make_corpus, make_tokenizer, work
 from tokenizers_app import bpe
 from tokenizers_app.bpe import reference

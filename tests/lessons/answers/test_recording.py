@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from lessons.answers.terms import Terms
 from lessons.authoring.operations import publish, save_draft
+from lessons.display.sources import resolve
 from lessons.markup.header import Pointer
 from lessons.models import Answer, Progress
-from lessons.reading.sources import resolve
 from tests.fixtures import api_as, make_tokenizer
 from tests.lessons.writing import (
     CHOICE,

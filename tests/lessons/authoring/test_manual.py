@@ -4,7 +4,7 @@ from pathlib import Path
 from lessons.authoring.checks import mistakes_in
 from lessons.authoring.reference import reference
 from lessons.course import course_files
-from lessons.reading.documents import document_of
+from lessons.display.documents import document_of
 from tests.lessons.writing import starter
 
 DOCS = Path(__file__).parents[3] / "docs"

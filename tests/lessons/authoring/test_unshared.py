@@ -1,9 +1,9 @@
 import re
 
 from comparisons.models import ParallelText
-from lessons.answers.sittings import Sitting
+from lessons.answers.open_lesson import OpenLesson
+from lessons.authoring.checks import unshared_parts
 from lessons.authoring.reference import reference
-from lessons.authoring.unshared import unshared_parts
 from tests.comparisons.scenes import publish
 from tests.fixtures import make_tokenizer
 from tests.lessons.writing import published, starter_text, words_of
@@ -19,9 +19,9 @@ def test_the_owner_is_told_of_a_corpus_exactly_when_readers_would_miss_it(teache
             continue
         example = re.sub("(?<=[=,])gpt2", "code", entry.example)
         lesson = published(teacher, start + example, main=main, code=code)
-        if main.corpus in unshared_parts(Sitting.of(lesson, teacher)):
+        if main.corpus in unshared_parts(OpenLesson.of(lesson, teacher)):
             told.add(entry.name)
-        if "private, deleted or not held here" in Sitting.of(lesson, student).html():
+        if "private, deleted or not held here" in OpenLesson.of(lesson, student).html():
             missed.add(entry.name)
     assert told == missed
     assert {"method", "occurs", "homework"} <= told

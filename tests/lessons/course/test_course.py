@@ -1,18 +1,18 @@
 import pytest
 
 from lessons import course
-from lessons.answers.sittings import Sitting
+from lessons.answers.open_lesson import OpenLesson
 from lessons.authoring.checks import mistakes_in
 from lessons.authoring.operations import copy_lesson
 from lessons.course import course_files, load_lessons
+from lessons.display.documents import document_of
 from lessons.models import Answer, Lesson
 from lessons.printing.sheets import worksheets
-from lessons.reading.documents import document_of
 from tests.fixtures import api_as, make_tokenizer
 from tests.lessons.writing import answer, starter_text, words_of
 from tests.real_tokenizers import BERT, GPT2, ROBERTA, imported
+from tokenizers_app.engines import save_tokenizer
 from tokenizers_app.models import Tokenizer
-from tokenizers_app.tokenizers.saving import save_tokenizer
 
 SOURCES = {slug: text for _, slug, text in course_files()}
 
@@ -102,5 +102,5 @@ def test_an_upgrade_refreshes_the_built_in_lessons_and_nothing_else(
 
 def test_no_two_worksheets_of_a_lesson_are_alike(pages, teacher):
     for lesson in Lesson.objects.all():
-        sheets = worksheets(Sitting.of(lesson, teacher), [""] * 12, seed=1)
+        sheets = worksheets(OpenLesson.of(lesson, teacher), [""] * 12, seed=1)
         assert len({tuple(one.text for one in sheet.questions) for sheet in sheets}) == 12

@@ -10,8 +10,8 @@ import zipfile
 import pytest
 from django.core.exceptions import ValidationError
 
+from lessons.display.scene import plain
 from lessons.homework.lists import read_merge_list
-from lessons.reading.scene import plain
 from tests.fixtures import api_as
 from tests.lessons.homework.solutions import GREATEST, fill_in
 from tests.lessons.writing import answer, published, questions, starter, words_of

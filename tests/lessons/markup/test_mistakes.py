@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lessons.reading.documents import document_of
+from lessons.display.documents import document_of
 from tests.lessons.writing import CHOICE, NUMBER, source
 
 

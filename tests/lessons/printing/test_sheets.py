@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from lessons.reading.scene import plain
+from lessons.display.scene import plain
 from tests.lessons.writing import CHOICE, published, starter, words_of
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import pytest
 
 from classrooms.models import User
-from lessons.reading.scene import plain
+from lessons.display.scene import plain
 from tests.fixtures import api_as, make_tokenizer
 from tests.lessons.writing import published, questions, send, starter, starter_text
 from tokenizers_app.bpe import reference

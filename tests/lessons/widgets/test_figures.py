@@ -2,7 +2,7 @@
 
 import pytest
 
-from lessons.reading.scene import plain
+from lessons.display.scene import plain
 from tests.fixtures import api_as, make_tokenizer
 from tests.lessons.writing import published, words_of
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tokenizers_app.bpe.display import display_text
+from tokenizers_app.bpe.spelling import display_text
 
 
 @pytest.mark.parametrize(

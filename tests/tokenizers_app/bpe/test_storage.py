@@ -8,7 +8,8 @@ from tokenizers import normalizers, pre_tokenizers
 
 from tests.tokenizers_app.bpe.formats.samples import BYTE_LEVEL, TEXTS, import_json, small_bpe
 from tokenizers_app.bpe import Merge, TokenizerError, train
-from tokenizers_app.bpe.storage import Stored, restore, store
+from tokenizers_app.bpe.algorithms import restore, store
+from tokenizers_app.bpe.storage import Stored
 
 DIGITS = pre_tokenizers.Sequence([pre_tokenizers.Digits(), BYTE_LEVEL])
 KINDS = {

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from numba.core.caching import CacheImpl
 
+from tokenizers_app.bpe import warm_up
 from tokenizers_app.bpe.kernels.compiling import kernel
-from tokenizers_app.bpe.warm import warm_up
 
 AFTER_WARMING = """
 from numba.core import event
 from tokenizers_app.bpe import train
 from tokenizers_app.bpe.rules import SPLIT_PATTERNS
-from tokenizers_app.bpe.warm import warm_up
+from tokenizers_app.bpe import warm_up
 
 with event.install_recorder("numba:compile") as compiled:
     warm_up()

@@ -7,7 +7,7 @@ from tests.fixtures import make_corpus, work
 from tests.tokenizers_app.corpora.uploading import as_files, lines_of, post_files, upload
 from tests.tokenizers_app.readers.samples import PNG, zipped
 from tokenizers_app.corpora import search
-from tokenizers_app.corpora.scripts import count_scripts
+from tokenizers_app.corpora.summary import count_scripts
 from tokenizers_app.models import Corpus
 
 

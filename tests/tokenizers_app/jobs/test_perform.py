@@ -3,8 +3,7 @@ import errno
 import pytest
 from django.db import OperationalError
 
-from tokenizers_app.jobs.handlers import HANDLERS
-from tokenizers_app.jobs.perform import perform_now
+from tokenizers_app.jobs.perform import HANDLERS, perform_now
 from tokenizers_app.jobs.states import JobError
 from tokenizers_app.models import TrainingRun
 

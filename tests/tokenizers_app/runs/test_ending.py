@@ -1,11 +1,11 @@
 import pytest
 
 from tests.fixtures import api_as, work
-from tokenizers_app.corpora.signals import corpus_settled
+from tokenizers_app.corpora.documents import corpus_settled
 from tokenizers_app.models import Corpus, Merge, Tokenizer, TrainingRun
 from tokenizers_app.runs.operations import cancel_run, start_run
-from tokenizers_app.runs.progress import RunProgress
 from tokenizers_app.runs.settings import RunSettings
+from tokenizers_app.runs.training import RunProgress
 
 
 @pytest.fixture

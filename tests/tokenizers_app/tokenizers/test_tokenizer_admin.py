@@ -2,8 +2,8 @@ import pytest
 
 from tokenizers_app import bpe
 from tokenizers_app.bpe.merges import Training
+from tokenizers_app.engines import save_tokenizer
 from tokenizers_app.models import Merge, Tokenizer
-from tokenizers_app.tokenizers.saving import save_tokenizer
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from classrooms.downloads import attachment
+from bpe_common.downloads import attachment
 
 
 @pytest.mark.parametrize(

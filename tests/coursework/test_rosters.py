@@ -4,11 +4,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import Workbook
 
-from lessons.coursework.rosters.reading import Listed, read_roster
+from coursework.rosters.students import RosterEntry, read_roster
 from tests.school import Room, browser_as
 from tokenizers_app.readers import ReadError
 
-BOTH = [Listed("Ana López", "0042"), Listed("Ben Müller", "0043")]
+BOTH = [RosterEntry("Ana López", "0042"), RosterEntry("Ben Müller", "0043")]
 PLAIN = "Name,Student ID\nAna López,0042\nBen Müller,0043\n"
 
 
@@ -58,13 +58,13 @@ def test_a_canvas_gradebook_is_a_roster():
         '    Points Possible,,,,,10\n"López, Ana",311,S-7,ana@example.org,7B,9\n'
         '"Student, Test",999,,x,7B,\n'
     )
-    assert read_roster(text.encode()) == [Listed("López, Ana", "S-7", "311")]
+    assert read_roster(text.encode()) == [RosterEntry("López, Ana", "S-7", "311")]
 
 
 @pytest.mark.parametrize("header", ["", "Name\n"])
 def test_a_bare_list_of_names_is_a_roster(header):
     names = read_roster(f"{header}Ana L\n\nMüller, Ben\nAna 2\n".encode())
-    assert names == [Listed("Ana L"), Listed("Müller, Ben"), Listed("Ana 2")]
+    assert names == [RosterEntry("Ana L"), RosterEntry("Müller, Ben"), RosterEntry("Ana 2")]
 
 
 @pytest.mark.parametrize(

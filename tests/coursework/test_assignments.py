@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from classrooms.classes.joining import join
-from lessons.coursework.models import Assignment
+from coursework.models import Assignment
 from lessons.models import Progress
 from tests.fixtures import api_as
 from tests.school import QUIZ, Room, answer, browser_as, make_lesson

@@ -3,7 +3,7 @@
 import pytest
 
 from classrooms.models import Classroom, User
-from lessons.coursework.models import Assignment, Extension
+from coursework.models import Assignment, Extension
 from tests.school import browser_as
 
 

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from openpyxl import load_workbook
 
 from classrooms.models import Membership, User
-from lessons.coursework.models import Assignment, Extension, Override
+from coursework.models import Assignment, Extension, Override
 from lessons.models import Answer
 from tests.school import QUIZ, Room, answer, browser_as, make_lesson
 
