@@ -243,7 +243,7 @@ TEMPLATES = [
         "DIRS": [_HOME / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["bpe_common.links"],
+            "builtins": ["bpe_common.links", "django.templatetags.i18n"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
