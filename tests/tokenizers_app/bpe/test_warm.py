@@ -2,6 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
+import pytest
 from numba.core.caching import CacheImpl
 
 from tokenizers_app.bpe import warm_up
@@ -46,3 +48,23 @@ def test_kernels_run_when_no_cache_directory_is_writable(monkeypatch):
         return 2 * number
 
     assert double(21) == 42
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("left", [lambda _: b"", lambda data: bytes(len(data)), lambda d: d[:90]])
+def test_a_cache_file_that_a_power_cut_damaged_is_replaced(monkeypatch, tmp_path, suffix, left):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+
+    def in_a_new_process():
+        @kernel
+        def double(number):
+            return 2 * number
+
+        return double(21)
+
+    in_a_new_process()
+    [path] = tmp_path.rglob(f"*.{suffix}")
+    path.write_bytes(damaged := left(path.read_bytes()))
+
+    assert in_a_new_process() == 42
+    assert path.read_bytes() != damaged

@@ -1,10 +1,11 @@
 """How kernels are compiled and cached."""
 
 import hashlib
+import pickle
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -30,9 +31,18 @@ def kernel(function: Function) -> Function:
     # Numba names cache files after the function, and would miss a change in another module.
     function.__qualname__ += f"_{_FINGERPRINT}"
     try:
-        return _compile(function, cache=True, nogil=True)
+        compiled = _compile(function, cache=True, nogil=True)
     except RuntimeError:  # Neither the install nor the user's cache directory is writable.
         return _compile(function, nogil=True)
+
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except (EOFError, pickle.UnpicklingError):  # a cache file that a power cut left unwritten
+            compiled.recompile()  # which starts its cache afresh
+            return compiled(*arguments)
+
+    return cast(Function, call)
 
 
 def inline(function: Function) -> Function:
