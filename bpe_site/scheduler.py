@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import NoReturn
+from urllib.parse import unquote
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
@@ -27,7 +28,7 @@ def prune_delivered_messages() -> None:
     """Deletes delivered messages, which the embedded broker only hides."""
     url = settings.CELERY_BROKER_URL
     if url.startswith(_EMBEDDED_BROKER):
-        broker = sqlite3.connect(url.removeprefix(_EMBEDDED_BROKER))
+        broker = sqlite3.connect(unquote(url.removeprefix(_EMBEDDED_BROKER)))
         # It has no table until a worker has connected.
         with closing(broker), suppress(sqlite3.OperationalError), broker:
             broker.execute("DELETE FROM kombu_message WHERE visible = 0")

@@ -1,10 +1,11 @@
 """Django's settings. docs/running.md lists the environment variables."""
 
 import secrets
+import ssl
 import time
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import environ
 import platformdirs
@@ -108,6 +109,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
         "init_command": (
+            "PRAGMA fullfsync=ON;"  # on macOS, a plain fsync leaves the data in the drive's cache
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864"
         ),
     },
@@ -139,9 +141,11 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # --- Celery. The database holds the jobs; a message only wakes a worker.
 
-CELERY_BROKER_URL = (
-    env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{(DATA_DIR / 'broker.sqlite3').as_posix()}"
-)
+_BROKER_FILE = quote((DATA_DIR / "broker.sqlite3").as_posix())
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{_BROKER_FILE}"
+if CELERY_BROKER_URL.startswith("rediss:"):
+    # Left alone, Celery checks no certificate. Any `ssl_` option in the address replaces this.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 
 # A broker that is down must fail a publish within about a second: the sweep sends it again.
 CELERY_TASK_PUBLISH_RETRY = False

@@ -1,7 +1,5 @@
 """nginx with deploy/nginx.conf, on loopback, under a certificate made for the occasion."""
 
-import subprocess
-
 from .services import Service, program
 from .site import CHECKOUT
 from .waiting import free_port
@@ -24,17 +22,12 @@ http {{
 
 class Nginx(Service):
     def __init__(self, web_port):
-        self.program, openssl = program("nginx", "nginx"), program("openssl", "OpenSSL")
+        self.program = program("nginx", "nginx")
         super().__init__()
         self.directory.chmod(0o755)  # under root, its workers are another user
         self.http_port = free_port()
         self.url = f"https://127.0.0.1:{self.port}"
-        self.certificate = self.directory / "certificate.pem"
-        request = (
-            "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out certificate.pem -subj /CN=test"
-        )
-        command = [openssl, *request.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
-        subprocess.run(command, cwd=self.directory, check=True, capture_output=True)
+        self.certificate = self.make_certificate()
         (self.directory / "nginx.conf").write_text(MAIN.format(site=self._site(web_port)))
 
     def _site(self, web_port):

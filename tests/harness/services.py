@@ -55,6 +55,16 @@ class Service:
     def answers(self):
         return is_listening(self.port)
 
+    def make_certificate(self):
+        """Writes key.pem, and a self-signed certificate.pem for 127.0.0.1."""
+        request = (
+            "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out certificate.pem -subj /CN=test"
+            " -addext subjectAltName=IP:127.0.0.1"
+        )
+        command = [program("openssl", "OpenSSL"), *request.split()]
+        subprocess.run(command, cwd=self.directory, check=True, capture_output=True)
+        return self.directory / "certificate.pem"
+
 
 class Redis(Service):
     """Keeps nothing on disk, so a restart loses every message."""
@@ -69,6 +79,17 @@ class Redis(Service):
 
     def client(self):
         return redis.Redis.from_url(self.url)
+
+
+class RedisWithTLS(Redis):
+    def __init__(self):
+        super().__init__()
+        self.certificate = self.make_certificate()
+        self.url = f"rediss://127.0.0.1:{self.port}/0"
+
+    def command(self):
+        tls = "--tls-cert-file certificate.pem --tls-key-file key.pem --tls-auth-clients no"
+        return [*super().command(), "--port", "0", "--tls-port", str(self.port), *tls.split()]
 
 
 class PostgreSQL(Service):
