@@ -1,1 +1,1 @@
-"""Plumbing that any Django site needs and no app owns. It has no models."""
+"""Plumbing that any Django site needs and no app owns."""

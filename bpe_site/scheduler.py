@@ -14,6 +14,7 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
 
+from bpe_common.repeats import remove_old_receipts
 from tokenizers_app.corpora.uploads import remove_unclaimed_uploads
 from tokenizers_app.jobs import heartbeat
 from tokenizers_app.jobs.outages import surviving_outages
@@ -64,6 +65,7 @@ CHORES = (
     Chore(remove_abandoned_uploads, 3600),
     Chore(remove_unclaimed_uploads, 3600),
     Chore(remove_expired_sessions, 3600),
+    Chore(remove_old_receipts, 3600),
 )
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status, viewsets
@@ -59,9 +60,11 @@ def save_comparison(
     open_lanes(choices, by)
     own = SavedComparison.objects.editable_by(by)
     lanes = [asdict(choice) for choice in choices]
-    for saved in own.filter(data=text.encode(), allow_special=allow_special):
-        if saved.lanes == lanes:
-            return saved
-    if own.count() >= MAX_SAVED:
-        raise ValidationError(f"You have {MAX_SAVED} short links. Delete one to make another.")
-    return own.create(owner=by, data=text.encode(), lanes=lanes, allow_special=allow_special)
+    with transaction.atomic():
+        User.objects.select_for_update(no_key=True).get(pk=by.pk)  # two at once take turns
+        for saved in own.filter(data=text.encode(), allow_special=allow_special):
+            if saved.lanes == lanes:
+                return saved
+        if own.count() >= MAX_SAVED:
+            raise ValidationError(f"You have {MAX_SAVED} short links. Delete one to make another.")
+        return own.create(owner=by, data=text.encode(), lanes=lanes, allow_special=allow_special)

@@ -20,7 +20,7 @@ class TrainingRun(Job):
     name = models.CharField(max_length=NAME_LENGTH)
     corpus = models.ForeignKey(Corpus, models.SET_NULL, null=True, blank=True, related_name="runs")
     characters = models.PositiveBigIntegerField(default=0, help_text="Of training text.")
-    # A form sent twice carries the same key, and starts one run: the corpus is locked meanwhile.
+    # A repeated API call carries the same key, and starts one run: the corpus is locked meanwhile.
     request_key = models.CharField(max_length=64, blank=True, editable=False)
 
     merges = models.PositiveIntegerField("merges asked for")

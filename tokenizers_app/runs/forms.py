@@ -4,7 +4,6 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from bpe_common.ids import new_id
 from classrooms.models import NAME_LENGTH, User
 from classrooms.permissions import student_quota
 
@@ -105,7 +104,6 @@ class NewRunForm(RunSettingsForm):
         required=False,
         help_text="A mix is as long as the shorter of its two corpora.",
     )
-    request_key = forms.CharField(widget=forms.HiddenInput, initial=new_id, required=False)
 
     def __init__(self, *args: Any, user: User, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -31,7 +31,7 @@ def new_run(request: HttpRequest) -> HttpResponse:
     require_may_train(user)
     form = NewRunForm(posted(request), user=user, initial={"corpus": request.GET.get("corpus")})
     if form.is_valid():
-        options = {key: form.cleaned_data[key] for key in ("name", "request_key", "mix_with")}
+        options = {key: form.cleaned_data[key] for key in ("name", "mix_with")}
         with errors_on(form):
             run = start_run(form.cleaned_data["corpus"], form.settings(), by=user, **options)
             return redirect(run)

@@ -17,9 +17,23 @@ function csrfToken() {
   );
 }
 
+const requestKeys = new Map();
+
+/** The same for the same request from this page, so that the server handles it only once. */
+export function requestKey(url, data) {
+  const content = JSON.stringify([url, data instanceof FormData ? [...data] : data], (_, value) =>
+    value instanceof File ? [value.name, value.size, value.lastModified] : value,
+  );
+  if (!requestKeys.has(content)) {
+    requestKeys.set(content, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  }
+  return requestKeys.get(content);
+}
+
 /** Answers with the JSON body, or throws an ApiError whose message is fit to show. */
-export async function request(method, url, data, { signal, asFile = false } = {}) {
+export async function request(method, url, data, { signal, asFile = false, once = false } = {}) {
   const headers = { Accept: "application/json", "X-CSRFToken": csrfToken() };
+  if (once) headers["Request-Key"] = requestKey(url, data);
   const isJson = data !== undefined && !(data instanceof FormData);
   if (isJson) headers["Content-Type"] = "application/json";
   let response;

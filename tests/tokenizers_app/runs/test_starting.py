@@ -3,7 +3,7 @@ import pytest
 from tests.fixtures import api_as, make_corpus, work
 from tokenizers_app.models import Tokenizer, TrainingRun
 
-FORM = {"merges": 5, "split": "gpt2", "min_count": 2, "normalize": "none", "request_key": "k"}
+FORM = {"merges": 5, "split": "gpt2", "min_count": 2, "normalize": "none"}
 
 
 def train(api, corpus, **settings):
@@ -117,16 +117,12 @@ def test_the_longest_corpus_name_still_gives_a_name_that_fits(api, teacher):
     assert name.endswith("n (up to 5 merges, lowercase)")
 
 
-def test_a_double_click_on_train_starts_one_run(client, teacher, corpus):
-    client.force_login(teacher)
-    first, second = (client.post("/runs/new/", FORM | {"corpus": corpus.pk}) for _ in range(2))
-    assert first.url == second.url == TrainingRun.objects.get().get_absolute_url()
-
-
-def test_going_back_and_changing_the_form_starts_another_run(client, teacher, corpus):
-    client.force_login(teacher)
-    for merges in (5, 6):
-        client.post("/runs/new/", FORM | {"corpus": corpus.pk, "merges": merges})
+def test_the_same_request_with_the_same_key_starts_one_run(api, corpus):
+    first, again, other = (
+        api.post("runs/", {"corpus": corpus.pk, "merges": merges, "request_key": "k"}).json()["id"]
+        for merges in (5, 5, 6)
+    )
+    assert first == again != other
     assert TrainingRun.objects.count() == 2
 
 

@@ -1,3 +1,5 @@
+import { requestKey } from "../site/api.js";
+
 function refusal({ status, response }) {
   const causes = Object.values(response ?? {}).flat().filter((cause) => typeof cause === "string");
   if (status === 413 && !causes.length) return new Error("The server takes no upload this large. Add the files in several goes.");
@@ -11,6 +13,7 @@ export function send(url, data, { signal, onProgress }) {
     request.open("POST", url);
     request.responseType = "json";
     request.setRequestHeader("Accept", "application/json");
+    request.setRequestHeader("Request-Key", requestKey(url, data));
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onload = () => (request.status < 300 ? resolve(request.response) : reject(refusal(request)));
     request.onerror = () => reject(new Error("The upload was cut off. Check the connection, and that the files are still there, and try again."));

@@ -1,0 +1,208 @@
+"""A form that is sent twice is handled once, and both requests get the same answer.
+
+Django masks the CSRF token anew for each page, so the token, the address and the fields together
+name one sending of one form. A page's script names its request in a `Request-Key` header.
+"""
+
+import hashlib
+import json
+import os
+import secrets
+import socket
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+
+import psutil
+from django import db
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from .ids import digest
+from .models import Receipt
+
+Handler = Callable[[HttpRequest], HttpResponse]
+Kind = Receipt.Kind
+
+KEPT_FOR = timedelta(days=1)
+WAIT_SECONDS = 20
+_LONGEST_REQUEST = timedelta(minutes=10)
+_MASKED_TOKEN_LENGTH = 64  # a program may send the cookie's shorter value, which never changes
+_SALT_BYTES = 16
+
+
+def handle_once(get_response: Handler) -> Handler:
+    """Middleware. It comes before the session's, so that an answer is kept with its cookies."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not (key := _key_of(request)):
+            return get_response(request)
+        sender = _browser(request.COOKIES)
+        try:
+            receipt, is_first = _claim(digest(key), sender)
+        except db.Error:
+            # The view says what is wrong with the database, or needs no room on a full disk.
+            return get_response(request)
+        if is_first:
+            return _answer_and_keep(request, get_response, receipt, key)
+        if sender not in (receipt.sender, receipt.receiver):
+            return get_response(request)
+        if receipt.kind == Kind.PENDING:
+            return _still_busy(request)
+        return _unseal(bytes(receipt.answer), key)
+
+    return middleware
+
+
+def remove_old_receipts() -> None:
+    Receipt.objects.filter(sent_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def _key_of(request: HttpRequest) -> str:
+    """A secret that only this request and its repeats give. Empty if it is no page's form."""
+    if request.method != "POST" or settings.CSRF_COOKIE_NAME not in request.COOKIES:
+        return ""
+    sent: object = request.headers.get("Request-Key")
+    if not sent and not request.path.startswith("/api/"):
+        with suppress(UnreadablePostError):
+            sent = _form_in(request)
+    named = ascii((request.get_full_path(), sent))
+    return salted_hmac("repeats", named, algorithm="sha256").hexdigest() if sent else ""
+
+
+def _form_in(request: HttpRequest) -> list[tuple[str, ...]]:
+    if len(request.POST.get("csrfmiddlewaretoken", "")) != _MASKED_TOKEN_LENGTH:
+        return []
+    form = [(name, *map(digest, values)) for name, values in request.POST.lists()]
+    for name in request.FILES:
+        for file in request.FILES.getlist(name):
+            content = hashlib.sha256()
+            for chunk in file.chunks():
+                content.update(chunk)
+            file.seek(0)
+            form.append((name, file.name or "", content.hexdigest()))
+    return form
+
+
+def _browser(cookies: dict[str, str]) -> str:
+    names = (settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME)
+    return digest(ascii([cookies.get(name, "") for name in names]))
+
+
+def _claim(pk: str, sender: str) -> tuple[Receipt, bool]:
+    """The form's receipt, and whether this request made it. A repeat waits for the answer."""
+    own = {"sender": sender, "host": socket.gethostname(), "pid": os.getpid()}
+    deadline = time.monotonic() + WAIT_SECONDS
+    while True:
+        receipt, is_first = Receipt.objects.get_or_create(pk=pk, defaults=own)
+        if is_first or receipt.kind != Kind.PENDING:
+            return receipt, is_first
+        if _is_abandoned(receipt):
+            Receipt.objects.filter(pk=pk, kind=Kind.PENDING, sent_at=receipt.sent_at).delete()
+        elif time.monotonic() > deadline:
+            return receipt, False
+        else:
+            time.sleep(0.05)
+
+
+def _is_abandoned(receipt: Receipt) -> bool:
+    """Whether the process that was handling the form has gone."""
+    if timezone.now() - receipt.sent_at > _LONGEST_REQUEST:
+        return True
+    if receipt.host != socket.gethostname():
+        return False
+    try:
+        # A restart can give the number to a new process. Start times are good to a second.
+        return psutil.Process(receipt.pid).create_time() > receipt.sent_at.timestamp() + 1
+    except psutil.Error:
+        return True
+
+
+def _still_busy(request: HttpRequest) -> HttpResponse:
+    if "Request-Key" in request.headers:
+        detail = _("This has been sent already, and is still being handled. Try again in a moment.")
+        return JsonResponse({"detail": detail}, status=409)
+    return HttpResponse(render_to_string("still_busy.html"), status=409)
+
+
+def _answer_and_keep(
+    request: HttpRequest, get_response: Handler, receipt: Receipt, key: str
+) -> HttpResponse:
+    with _noting_writes() as writes:
+        response = get_response(request)
+    # The work is done, so its answer goes out even if it cannot be kept.
+    with suppress(db.Error):
+        if kind := _kind_of(request, response, writes):
+            cookies = request.COOKIES | {name: c.value for name, c in response.cookies.items()}
+            receipt.kind, receipt.receiver = kind, _browser(cookies)
+            receipt.answer = _seal(response, key)
+            _forget_overtaken(receipt)
+            receipt.save()
+        else:
+            receipt.delete()
+    return response
+
+
+@contextmanager
+def _noting_writes() -> Iterator[list[str]]:
+    """Lists the verb of each statement that writes to the database."""
+    verbs = []
+
+    def note(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        if (verb := sql[:6]) in ("INSERT", "UPDATE", "DELETE"):
+            verbs.append(verb)
+        return execute(sql, *rest)
+
+    with db.connection.execute_wrapper(note):
+        yield verbs
+
+
+def _kind_of(request: HttpRequest, response: HttpResponse, writes: list[str]) -> Kind | None:
+    """None for a form that was refused or did nothing, which may be tried again."""
+    if not writes or response.status_code >= 400 or response.streaming:
+        return None
+    if response.status_code < 300 and "Request-Key" not in request.headers:
+        # Signed out, such a page only says that the password was wrong.
+        return Kind.PAGE if request.user.is_authenticated else None
+    return Kind.ADDITION if writes[0] == "INSERT" and "DELETE" not in writes else Kind.CHANGE
+
+
+def _forget_overtaken(receipt: Receipt) -> None:
+    """Forgets the browser's forms that this one may have undone.
+
+    Whoever archives a class, restores it and goes back to archive it again means it.
+    """
+    earlier = Receipt.objects.filter(receiver=receipt.sender)
+    if receipt.receiver == receipt.sender:  # or else it has signed in or out, and all are over
+        undone = [Kind.CHANGE, Kind.ADDITION] if receipt.kind == Kind.CHANGE else [Kind.CHANGE]
+        earlier = earlier.filter(kind__in=undone)
+    earlier.delete()
+
+
+def _seal(response: HttpResponse, key: str) -> bytes:
+    """An answer may hold a secret, so it is encrypted with the key, which is never stored."""
+    cookies = [cookie.OutputString() for cookie in response.cookies.values()]
+    head = json.dumps([response.status_code, dict(response.headers), cookies]).encode()
+    salt = secrets.token_bytes(_SALT_BYTES)
+    return salt + _masked(head + b"\n" + response.content, key, salt)
+
+
+def _unseal(sealed: bytes, key: str) -> HttpResponse:
+    head, content = _masked(sealed[_SALT_BYTES:], key, sealed[:_SALT_BYTES]).split(b"\n", 1)
+    status, headers, cookies = json.loads(head)
+    response = HttpResponse(content, status=status, headers=headers)
+    for cookie in cookies:
+        response.cookies.load(cookie)
+    return response
+
+
+def _masked(data: bytes, key: str, salt: bytes) -> bytes:
+    """SHAKE-256 as a stream cipher: masking twice gives the data back."""
+    stream = hashlib.shake_256(key.encode() + salt).digest(len(data))
+    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
