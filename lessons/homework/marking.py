@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import get_args
 
-from tokenizers_app.bpe import SPLIT_PATTERNS, reference
-from tokenizers_app.bpe.reference import Chunk, Pair, Step, Ties
+from tokenizers_app.bpe import reference
+from tokenizers_app.bpe.reference import Pair, Step, Ties
+
+from .mistakes import Mistake, usual_mistakes
 
 
 @dataclass(frozen=True)
@@ -18,12 +20,12 @@ class Verdict:
     agreed: int  # merges before the first difference
     wanted: int
     ties: Ties  # the rule under which the list gets furthest
-    cause: str = ""  # a tie, a count, the split rule, or too short
+    cause: str = ""  # a tie, a count, the split rule, the text, the merge, too short, or unknown
     yours: Pair | None = None
     ours: Pair | None = None
     your_count: int = 0
     our_count: int = 0
-    habit: str = ""  # a way of counting that would give this list
+    habit: str = ""  # a sentence that names a mistake which gives this whole list
 
     @property
     def score(self) -> float:
@@ -43,10 +45,7 @@ def judge(theirs: Sequence[Pair], text: str, rule: str, merges: int) -> Verdict:
         return replace(best, cause="too short")
     step, yours = runs[best.ties][best.agreed], theirs[best.agreed]
     counts = step.pairs[yours], step.pairs[step.pair]
-    # Another way of counting is blamed only if it explains the next few merges as well.
-    cause, habit = _habit(theirs[: min(best.agreed + 5, merges)], text, rule)
-    if not cause:
-        cause = "a tie" if counts[0] == counts[1] else "a count"
+    cause, habit = _diagnose(theirs[:merges], best.agreed, text, rule)
     return Verdict(best.agreed, best.wanted, best.ties, cause, yours, step.pair, *counts, habit)
 
 
@@ -65,42 +64,10 @@ def _agreement(theirs: Sequence[Pair], ours: Iterator[Pair]) -> int:
     return agreed
 
 
-def _habit(theirs: Sequence[Pair], text: str, rule: str) -> tuple[str, str]:
-    for cause, habit, chunks in _other_countings(text, rule):
-        if _explains(chunks, theirs):
-            return cause, habit
-    return "", ""
-
-
-def _explains(chunks: Counter[Chunk], theirs: Sequence[Pair]) -> bool:
-    """Whether each of their merges is a commonest pair, however they settle ties."""
-    for pair in theirs:
-        pairs = reference.count_pairs(chunks)
-        if not pairs[pair] or pairs[pair] < max(pairs.values()):
-            return False
-        chunks = Counter({reference.merge(chunk, pair): times for chunk, times in chunks.items()})
-    return True
-
-
-def _other_countings(text: str, rule: str) -> Iterator[tuple[str, str, Counter[Chunk]]]:
-    ours = reference.count_chunks([text], rule)
-    yield "a tie", "", ours
-    yield (
-        "a count",
-        "counting each different chunk once, however often it occurs",
-        Counter(list(ours)),
-    )
-    for other in SPLIT_PATTERNS:
-        if other != rule:
-            yield (
-                "the split rule",
-                f"splitting by the {other} rule",
-                reference.count_chunks([text], other),
-            )
-    yield (
-        "the split rule",
-        "throwing the white space away",
-        reference.count_chunks(text.split(), "none"),
-    )
-    whole = tuple(bytes([byte]) for byte in text.encode())
-    yield "the split rule", "not splitting the text at all", Counter([whole])
+def _diagnose(theirs: Sequence[Pair], agreed: int, text: str, rule: str) -> tuple[str, str]:
+    ours = Mistake("a tie", "", reference.count_chunks([text], rule))
+    for mistake in chain([ours], usual_mistakes(text, rule)):
+        if mistake.explains(theirs):
+            return mistake.cause, mistake.sentence
+    # With some later bug as well, a tie is still the first difference.
+    return ("a tie" if ours.explains(theirs[: agreed + 5]) else "unknown"), ""
