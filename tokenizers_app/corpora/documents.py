@@ -1,9 +1,11 @@
 """Changing which documents a corpus lists. Callers have checked who is asking."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from django.db import transaction
-from django.db.models import Max, QuerySet, Sum
+from django.db.models import Max, QuerySet, Sum, Window
+from django.db.models.functions import FirstValue, RowNumber
 from django.dispatch import Signal
 from django.http import Http404
 
@@ -76,7 +78,7 @@ def unlist_files(files: QuerySet[CorpusFile]) -> None:
 def remove_files(corpus: Corpus, files: QuerySet[CorpusFile]) -> None:
     """Removes files. A document's text stays, unlisted, while a run records having used it."""
     lock(corpus)
-    unlist_files(corpus.files.filter(pk__in=list(files.values_list("pk", flat=True))))
+    unlist_files(corpus.files.filter(pk__in=files.values("pk")))
     settle(corpus)
 
 
@@ -122,16 +124,16 @@ def _why_empty(corpus: Corpus) -> str:
     return " ".join(reasons) or "It has no documents. Add some text."
 
 
-def duplicates(corpus: Corpus) -> dict[str, str]:
-    """For each file whose text an earlier one has too, its id and the earlier one's name."""
-    first: dict[str, str] = {}
-    copies = {}
+def copies(corpus: Corpus) -> QuerySet[CorpusFile]:
+    """The files whose text an earlier one has too, with that one's name as `first`."""
+    alike = partial(Window, partition_by="document__digest", order_by="position")
     read = corpus.files.exclude(document=None)
-    for pk, name, digest in read.values_list("pk", "name", "document__digest"):
-        if digest in first:
-            copies[pk] = first[digest]
-        first.setdefault(digest, name)
-    return copies
+    return read.annotate(first=alike(FirstValue("name")), nth=alike(RowNumber())).filter(nth__gt=1)
+
+
+def duplicates(corpus: Corpus) -> dict[str, str]:
+    """For each of the `copies`, its id and the earlier file's name."""
+    return dict(copies(corpus).values_list("pk", "first"))
 
 
 def files_for(corpus: Corpus, user: Visitor) -> QuerySet[CorpusFile]:

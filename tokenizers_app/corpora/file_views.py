@@ -17,7 +17,7 @@ from classrooms.permissions import require_editable, signed_in_user
 from ..models import Corpus, CorpusFile, Outcome
 from ..readers import ENCODINGS
 from ..readers.results import printable
-from .documents import duplicates
+from .documents import copies
 from .forms import AddForm, ReadAgainForm
 from .operations import add_to_corpus, forget_originals, read_again, remove_from_corpus
 from .text import read_text
@@ -156,7 +156,7 @@ def tidy(request: HttpRequest, pk: str) -> HttpResponse:
             books = corpus.files.filter(gutenberg=True).exclude(upload=None)
             read_again(corpus, books.select_related("upload"), by=user, drop_gutenberg=True)
         case "duplicates":
-            remove_from_corpus(corpus, corpus.files.filter(pk__in=duplicates(corpus)), by=user)
+            remove_from_corpus(corpus, copies(corpus), by=user)
         case "unread":
             remove_from_corpus(corpus, corpus.files.exclude(outcome=Outcome.READ), by=user)
         case "originals":

@@ -11,7 +11,7 @@ from django.dispatch import receiver
 from ..jobs.leases import Lease
 from ..jobs.perform import handles
 from ..jobs.states import JobError, job_failed
-from ..models import Corpus, CorpusFile, CorpusState, Document, Outcome, Queue, Reading, Upload
+from ..models import Corpus, CorpusFile, CorpusState, Outcome, Queue, Reading, Upload
 from ..readers import Found, Limits, ReadError, ReadOptions, Refused, Skipped, read_file
 from ..readers.budget import Budget
 from .documents import list_files, lock, settle, unlist_files
@@ -64,8 +64,8 @@ class _Reader:
         upload = Upload.objects.filter(pk=task.upload).first()
         if upload is None:
             return
-        old = Document.objects.filter(file__in=task.replaces.values())
-        self._make_room(sum(old.values_list("bytes", flat=True)))
+        old = CorpusFile.objects.select_related("document").in_bulk(task.replaces.values())
+        self._make_room(sum(file.document.bytes for file in old.values() if file.document))
         for result in _results(upload, task, self.limits):
             file = CorpusFile(name=result.name, options=asdict(task.options))
             if isinstance(result, Found):

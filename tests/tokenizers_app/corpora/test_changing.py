@@ -1,7 +1,9 @@
 import gzip
+import sqlite3
 from unittest.mock import Mock
 
 import pytest
+from django.db import connection
 
 from tests.fixtures import api_as, work
 from tests.tokenizers_app.corpora.uploading import (
@@ -117,6 +119,19 @@ def test_copies_are_noticed_however_saved_and_the_first_is_kept(api, tidy):
     assert [line["same_as"] for line in lines_of(api, corpus).values()] == [None, None, "a"]
     tidy(corpus, "duplicates")
     assert list(lines_of(api, corpus)) == ["a", "b"]
+
+
+def test_more_files_than_a_query_can_name_are_changed_at_once(api, tidy, request):
+    if connection.vendor == "sqlite":  # its limit is 32,766 by default, and Django counts on 999
+        limit = connection.connection.setlimit
+        usual = limit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999)
+        request.addfinalizer(lambda: limit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, usual))
+    corpus = upload(api, {"shelf.zip": zipped({str(number): BOOK for number in range(1_002)})})
+
+    tidy(corpus, "gutenberg")
+    tidy(corpus, "duplicates")
+
+    assert stored_text(api, corpus) == "The book.\n"
 
 
 def test_originals_can_be_deleted_and_the_text_stays(api, tidy):
