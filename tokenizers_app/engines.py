@@ -4,12 +4,14 @@ import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.http import Http404
 
 from bpe_common.bulk import insert_rows
@@ -38,12 +40,24 @@ def engine_for(tokenizer: Tokenizer) -> bpe.BaseTokenizer:
     return _load(tokenizer).engine
 
 
-@cached(
-    LRUCache(settings.BPE_CACHE_BYTES, getsizeof=_weight),
-    key=lambda tokenizer: tokenizer.pk,
-    condition=threading.Condition(),  # a class that asks at once loads it once
-)
+_engines = LRUCache[str, _Loaded](settings.BPE_CACHE_BYTES, getsizeof=_weight)
+_loading = threading.Condition()  # a class that asks at once loads it once
+
+
+@receiver(post_delete, sender=Tokenizer)
+def _forget_deleted(**details: Any) -> None:
+    """Frees the engines of deleted tokenizers, which ends their child processes."""
+    with _loading:
+        held = set(_engines)
+    deleted = held - Tokenizer.objects.only("pk").in_bulk(held).keys()
+    with _loading:
+        for pk in deleted:
+            _engines.pop(pk, None)
+
+
+@cached(_engines, key=lambda tokenizer: tokenizer.pk, condition=_loading)
 def _load(tokenizer: Tokenizer) -> _Loaded:
+    _forget_deleted()  # by another process
     rows = Merge.objects.filter(tokenizer=tokenizer).order_by("rank")
     columns = rows.values_list("left", "right", "result", "count", "tokens_left")
     steps = list(map(bpe.Merge._make, columns))
@@ -72,6 +86,7 @@ def save_tokenizer(tokenizer: Tokenizer, engine: bpe.BaseTokenizer) -> Tokenizer
     tokenizer.kind = stored.kind
     tokenizer.vocab_size = engine.vocab_size
     tokenizer.merge_count = len(stored.steps)
+    tokenizer.source_bytes = len(stored.source)
     rows = [(tokenizer.pk, rank, *step) for rank, step in enumerate(stored.steps)]
     with transaction.atomic():  # brief, since SQLite's other writers wait meanwhile
         tokenizer.save(force_insert=True)

@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db import connection
 from django.db.models import Sum
+from django.utils.translation import gettext as _
 
 from bpe_common.plurals import counted
 from classrooms.models import User
@@ -41,11 +42,24 @@ def require_tokenizer_allowed(user: User) -> None:
 
 
 def text_allowance(user: User) -> int | None:
-    """The bytes of text that a student may still store; None for a teacher."""
+    """The bytes of text and imports that a student may still store; None for a teacher."""
     if (quota := _quota(user)) is None:
         return None
-    stored = Document.objects.filter(corpus__owner=user).aggregate(total=Sum("bytes"))["total"]
-    return max(0, quota.megabytes * _MEGABYTE - (stored or 0))
+    # A reading's drafts are measured against what is left when it ends.
+    text = Document.objects.filter(corpus__owner=user, reading=None).aggregate(total=Sum("bytes"))
+    imports = Tokenizer.objects.filter(owner=user).aggregate(total=Sum("source_bytes"))
+    return max(0, quota.megabytes * _MEGABYTE - (text["total"] or 0) - (imports["total"] or 0))
+
+
+def require_import_allowed(user: User, size: int) -> None:
+    """Refuses to keep an imported tokenizer of `size` bytes over the student's quota."""
+    require_tokenizer_allowed(user)
+    if (left := text_allowance(user)) is not None and size > left:
+        message = _(
+            "This tokenizer takes %(size)s bytes, and your class's quota leaves you %(left)s. "
+            "Delete one of your corpora or imports, or ask your teacher to import and share it."
+        )
+        raise ValidationError(message % {"size": f"{size:,}", "left": f"{left:,}"})
 
 
 def require_text_allowed(user: User, size: int) -> None:

@@ -1,8 +1,11 @@
 """Where one lane cuts a text, indexed for questions about a single place in it."""
 
+import threading
+import weakref
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
+
+from cachetools import LRUCache, cached
 
 from tokenizers_app.bpe import BaseTokenizer, Family, families
 
@@ -68,6 +71,6 @@ class LaneCuts:
         return LearnedMerge(rank, left, right, engine.steps[rank].occurrences)
 
 
-@lru_cache(maxsize=8)
+@cached(LRUCache(8), key=weakref.ref, lock=threading.Lock())  # weak, so that it can be freed
 def _ranks(engine: BaseTokenizer) -> dict[tuple[bytes, bytes], int]:
     return {pair: rank for rank, pair in reversed(list(enumerate(engine.merges)))}

@@ -1,6 +1,10 @@
+import json
+
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.fixtures import TEXT, api_as, make_tokenizer, work
+from tests.tokenizers_app.corpora.uploading import state_of, upload
 
 
 @pytest.fixture
@@ -42,6 +46,27 @@ def test_deleting_a_tokenizer_makes_room_for_another(ana, train):
 def test_the_quota_of_text_counts_all_of_a_students_corpora(ana, train):
     corpus = {"name": "Mine", "text": "word " * 120_000}
     assert [api_as(ana.user).post("corpora/", corpus).status_code for _ in "ab"] == [201, 400]
+
+
+def test_a_file_may_take_more_than_half_of_the_room_that_is_left(ana, train):
+    api, file = api_as(ana.user), {"a.txt": "word " * 200_000}
+    assert state_of(api, upload(api, file))["state"] == "ready"
+
+
+def test_imported_tokenizers_and_text_share_the_quota(ana, train):
+    def send():
+        vocab = {f"word-{number:020}": number for number in range(20_000)}  # about 0.7 MB
+        file = {"model": {"type": "WordLevel", "vocab": vocab, "unk_token": min(vocab)}}
+        sent = SimpleUploadedFile("tokenizer.json", json.dumps(file).encode())
+        return api.post("tokenizers/import/", {"name": "Big", "file": sent}, format="multipart")
+
+    api = api_as(ana.user)
+    first, second = send(), send()
+    assert (first.status_code, second.status_code) == (201, 400)
+    assert "your class's quota leaves you" in second.text
+    assert api.post("corpora/", {"name": "Mine", "text": "word " * 120_000}).status_code == 400
+    api.delete(f"tokenizers/{first.json()['id']}/")
+    assert send().status_code == 201
 
 
 def test_a_students_tokenizer_stays_their_own(room, ana, ben, train):

@@ -1,9 +1,16 @@
 import gc
 import importlib.util
+import json
 import tracemalloc
+
+import psutil
+import pytest
+from django.core.files.base import ContentFile
 
 from tests.fixtures import make_tokenizer
 from tokenizers_app import engines
+from tokenizers_app.exchange.operations import import_tokenizer
+from tokenizers_app.models import Definition, Tokenizer
 
 
 def fresh_engines():
@@ -36,3 +43,28 @@ def test_the_cache_stays_within_its_memory(teacher, settings):
         return size
 
     assert held(4_000_000) < 4_000_000 < held(400_000_000)
+
+
+@pytest.mark.parametrize("where", ["in this process", "in another"])
+def test_deleting_a_tokenizer_ends_its_child_process(api, teacher, tokenizer, where):
+    before = set(psutil.Process().children())
+    file = {"model": {"type": "WordLevel", "vocab": {"?": 0, "low": 1}, "unk_token": "?"}}
+    words = import_tokenizer("Words", [ContentFile(json.dumps(file).encode())], by=teacher)
+    asked = {"text": "low", "tokenizers": [{"id": words.pk}]}
+    assert api.post("compare/", asked).status_code == 200
+    pair = [{"id": words.pk}] * 2
+    assert (
+        api.post("explain/", {"text": "low low", "tokenizers": pair, "offset": 1}).status_code
+        == 200
+    )
+    [child] = set(psutil.Process().children()) - before
+
+    if where == "in this process":
+        assert api.delete(f"tokenizers/{words.pk}/").status_code == 204
+    else:
+        for model in (Definition, Tokenizer):
+            model.objects.filter(pk=words.pk)._raw_delete("default")  # which sends no signal
+        engines.engine_for(tokenizer)
+
+    gc.collect()
+    assert not child.is_running()

@@ -10,11 +10,11 @@ from django.db import transaction
 from classrooms.models import User
 from classrooms.permissions import require_may_train
 
-from ..bpe import formats
+from ..bpe import formats, store
 from ..bpe.formats import Published, check_size, published
 from ..engines import refusals_as, save_tokenizer
 from ..models import Tokenizer
-from ..quotas import require_tokenizer_allowed
+from ..quotas import require_import_allowed
 
 _ORIGIN_LENGTH = 300
 
@@ -27,8 +27,9 @@ def import_tokenizer(name: str, files: Sequence[File], *, by: User, **settings: 
         given = [formats.File(file.name or "file", file.read()) for file in files]
         engine = formats.import_files(given, **settings)
     origin = ", ".join(file.name for file in given)[:_ORIGIN_LENGTH]
+    size = len(store(engine).source)
     with transaction.atomic():
-        require_tokenizer_allowed(by)
+        require_import_allowed(by, size)
         return save_tokenizer(Tokenizer(name=name, owner=by, origin=origin), engine)
 
 

@@ -14,6 +14,7 @@ class Tokenizer(Shareable):
     vocab_size = models.PositiveIntegerField()
     merge_count = models.PositiveIntegerField()
     origin = models.CharField(max_length=300, blank=True, help_text="Where an import is from.")
+    source_bytes = models.PositiveIntegerField(default=0, editable=False)  # of an import, as kept
     starter = models.SlugField(blank=True, editable=False)
     corpus = models.ForeignKey(
         Corpus, models.SET_NULL, null=True, blank=True, related_name="tokenizers"

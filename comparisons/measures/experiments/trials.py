@@ -1,6 +1,7 @@
 """An experiment trained on the spot, small enough to need no worker. Nothing is stored."""
 
 import threading
+import weakref
 from dataclasses import dataclass
 
 from cachetools import TTLCache, cached
@@ -86,7 +87,11 @@ def _train(text: Selection, settings: RunSettings) -> Trained:
     return Trained(engine, characters, curve)
 
 
-@cached(TTLCache(120, _CACHED_SECONDS), condition=threading.Condition())
+@cached(
+    TTLCache(120, _CACHED_SECONDS),
+    key=lambda engine, text: (weakref.ref(engine), text),
+    condition=threading.Condition(),
+)
 def _test(engine: BaseTokenizer, text: Spans) -> Tally:
     return tally(engine, _read(text))
 
