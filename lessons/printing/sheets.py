@@ -1,21 +1,26 @@
 """Printable worksheets, with different questions for each student."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 
+from comparisons.training_text import training_text
 from tokenizers_app.bpe import TokenizerError
 
 from ..answers.open_lesson import OpenLesson
 from ..markup.blocks import Block
-from ..questions.merging import toy_corpus
+from ..questions.merging import related_words
 from ..questions.question import Asking, Posed, pose
+from ..questions.words import short_words
 from ..toy.rounds import Round, rounds
-from ..toy.words import chunks_of, written
+from ..toy.words import written
 
 PAPER_MERGES = 5
 _TRIES = 8
+_PAPER_WORDS, _PAPER_TRIES, _DRAWN = 4, 100, 150
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,10 @@ class PaperSheet:
     number: int
     name: str
     corpus: str
-    strips: list[str]  # each word as often as it occurs
+    strips: list[list[str]]  # each word's letters, as often as it occurs
     merges: list[tuple[Round, Round]]  # before and after
+    alphabet: list[str]  # the order that settles ties, unless it is the English one
+    is_stand_in: bool  # whether the English stories gave the words, because the corpus could not
 
 
 def worksheets(opened: OpenLesson, names: Sequence[str], seed: int) -> list[Sheet]:
@@ -64,14 +71,42 @@ def _fresh(opened: OpenLesson, block: Block, dice: Random, given: set[str]) -> P
 
 
 def paper_sheets(opened: OpenLesson, names: Sequence[str], seed: int) -> list[PaperSheet]:
-    lane, user = opened.scene.lane("main"), opened.user
+    text = training_text(opened.scene.lane("main").tokenizer, opened.user)
+    own, english = short_words(text, 3, 6) if text else [], short_words(None, 3, 6)
     sheets = []
     for number, name in enumerate(names, 1):
         dice = Random(f"{opened.lesson.pk} {seed} {number}")
-        states: list[Round] = []
-        while len(states) <= PAPER_MERGES:
-            words = toy_corpus(dice, user, lane, size=4, most_times=3)
-            states = rounds(chunks_of(words))
-        merges = list(pairwise(states[: PAPER_MERGES + 1]))
-        sheets.append(PaperSheet(number, name, written(words), list(words.elements()), merges))
+        found = _paper_words(dice, own)
+        words = found or _paper_words(dice, english)
+        letters = sorted(set("".join(words)))
+        sheets.append(
+            PaperSheet(
+                number,
+                name,
+                written(words),
+                strips=[list(map(_printed, word)) for word in words.elements()],
+                merges=list(pairwise(_rounds_of(words)[: PAPER_MERGES + 1])),
+                alphabet=[] if "".join(letters).isascii() else list(map(_printed, letters)),
+                is_stand_in=not found,
+            )
+        )
     return sheets
+
+
+def _paper_words(dice: Random, pool: list[str]) -> Counter[str]:
+    """Words of the pool that give enough merges; none, if it has too few."""
+    for _try in range(_PAPER_TRIES if len(pool) >= _PAPER_WORDS else 0):
+        drawn = dice.sample(pool, min(_DRAWN, len(pool)))
+        words = related_words(dice, drawn, _PAPER_WORDS, most_times=3)
+        if len(_rounds_of(words)) > PAPER_MERGES:
+            return words
+    return Counter()
+
+
+def _rounds_of(words: Counter[str]) -> list[Round]:
+    """Training that starts from letters, since scissors cannot cut one into its bytes."""
+    return rounds(Counter({tuple(map(str.encode, word)): times for word, times in words.items()}))
+
+
+def _printed(letter: str) -> str:
+    return f"◌{letter}" if unicodedata.category(letter).startswith("M") else letter

@@ -26,6 +26,11 @@ _TRIES = 200
 def toy_corpus(dice: Random, user: Visitor, lane: Lane, size: int, most_times: int) -> Counter[str]:
     """Short words that share pairs, in letters of one byte each, with made-up frequencies."""
     words = [word for word in shuffled_words(dice, user, lane, 3, 6) if word.isascii()]
+    return related_words(dice, words, size, most_times)
+
+
+def related_words(dice: Random, words: list[str], size: int, most_times: int) -> Counter[str]:
+    """The first of the words and others that share pairs with it, with made-up frequencies."""
     pool = list(dict.fromkeys(map(str.lower, words)))
     chosen = [pool.pop(0)]
     while len(chosen) < size:

@@ -1,25 +1,27 @@
 """Questions that set tokenizers against each other."""
 
 import re
+from itertools import chain, islice
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
-from ..display.chips import first_merges_of, stream, tokens_of
-from ..display.scene import UnavailableError, at_most, two_or_more
+from ..display.chips import chips, pieces_of, stream, tokens_of
+from ..display.scene import UnavailableError, two_or_more
 from ..markup.elements import BLOCKS, Role
 from .question import Asking, Marking, Question, paragraph
 from .replays import replayed
 from .responses import read_choice, read_text
 
 _LONGEST = 60
-_PAPER_MERGES = 8
+_ROWS = "ABC"
 
 
 def _standings(lanes: list[Lane], text: str, with_merges: bool = False) -> SafeString:
@@ -51,10 +53,10 @@ def fewest(asking: Asking, text: str, *, using: list[Lane]) -> Question:
 def shorter(asking: Asking, *, using: list[Lane]) -> Question:
     """Find a text that the first tokenizer splits shorter than the second. Each student gets
     conditions of their own, which some word is known to meet."""
-    rivals = [
-        at_most(one, _PAPER_MERGES) if asking.on_paper else one for one in two_or_more(using)[:2]
-    ]
+    rivals = two_or_more(using)[:2]
     example = _example(asking, rivals)
+    if asking.on_paper:
+        return _best_of_three(asking, rivals, example)
     # Only a letter that every keyboard has is asked for.
     letter = asking.dice.choice(re.findall("[a-z]", example.lower()) or [""])
     margin = asking.dice.randint(1, _lead(rivals, example))
@@ -67,11 +69,34 @@ def shorter(asking: Asking, *, using: list[Lane]) -> Question:
         return Marking(is_right, text, _standings(rivals, text, with_merges=True))
 
     context = {"rivals": rivals, "letter": letter, "margin": counted(margin, "token")}
-    lists = first_merges_of(rivals, _PAPER_MERGES) if asking.on_paper else ""
-    task = render_to_string("lessons/questions/shorter.html", {**context, "lists": lists})
+    task = render_to_string("lessons/questions/shorter.html", context)
     solution = format_html("{}{}", paragraph("Our example:"), _standings(rivals, example))
     spelled = example.replace(" ", "▁")
     return Question("text", mark, f"Many work, such as “{spelled}”", solution, task)
+
+
+def _best_of_three(asking: Asking, rivals: list[Lane], best: str) -> Question:
+    """On paper no text can be tried out, so the splits are printed, and one answer is right."""
+    lead = _lead(rivals, best)
+    words = chain.from_iterable(zip(*(asking.words(one, 4, 14) for one in rivals), strict=False))
+    others = islice((word for word in words if _lead(rivals, word) < lead), len(_ROWS) - 1)
+    texts = list(dict.fromkeys([best, *others]))
+    asking.dice.shuffle(texts)
+    labels = list(_ROWS[: len(texts)])
+
+    def mark(response: Any) -> Marking:
+        at = read_choice(response, texts)
+        return Marking(texts[at] == best, labels[at])
+
+    rows = [
+        (label, text.replace(" ", "▁"), [chips(pieces_of(lane, text)) for lane in rivals])
+        for label, text in zip(labels, texts, strict=True)
+    ]
+    task = render_to_string("lessons/questions/savings.html", {"rivals": rivals, "rows": rows})
+    fewer, more = (len(tokens_of(lane, best)) for lane in rivals)
+    values = {"row": labels[texts.index(best)], "fewer": fewer, "more": more}
+    key = _("%(row)s, with %(fewer)s against %(more)s") % values
+    return Question("choice", mark, key, task=task, options=labels)
 
 
 def _lead(rivals: list[Lane], text: str) -> int:

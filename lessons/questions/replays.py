@@ -27,7 +27,7 @@ def replayed(lane: Lane, text: str) -> SafeString:
     context = {
         "skipped": len(ranks) - len(shown),
         "start": pieces(shown[0] if shown else 0),
-        "steps": [(rank + 1, merge_of(lane, rank), pieces(rank + 1)) for rank in shown],
+        "steps": [(rank, merge_of(lane, rank), pieces(rank + 1)) for rank in shown],
     }
     return render_to_string("lessons/questions/replay.html", context)
 
@@ -40,5 +40,8 @@ def fitting_ranks(lane: Lane, text: str) -> list[int]:
 
 
 def merge_list(lane: Lane, text: str) -> SafeString:
-    merges = [(rank + 1, merge_of(lane, rank)) for rank in fitting_ranks(lane, text)]
-    return render_to_string("lessons/questions/merges.html", {"lane": lane, "merges": merges})
+    merges = [(rank, merge_of(lane, rank)) for rank in fitting_ranks(lane, text)]
+    # Merges are of bytes, and nobody can be expected to know those of é or ж.
+    wide = {letter: letter.encode().hex(" ").upper() for letter in text if not letter.isascii()}
+    context = {"lane": lane, "merges": merges, "wide": list(wide.items())}
+    return render_to_string("lessons/questions/merges.html", context)

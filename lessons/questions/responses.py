@@ -9,10 +9,17 @@ from typing import Any
 
 import regex
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 LONGEST_ANSWER = 200
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([, '’]\d{3})+(\.\d+)?")
 _DECIMAL = re.compile(r"[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})")
+_WITH_UNIT = regex.compile(
+    r"(?:(?:about|around|roughly|[~≈=×x]) ?)?\p{Sc}? ?(?P<number>[-+−.]?\d(?:[\d.,'’ ]*\d)?)"
+    r" ?[\p{Sc}×]?(?P<unit>[\p{L}\p{M} ]*)[.!]?"
+)
+# Leaving one of these out would change the number.
+_SCALE = re.compile(r"\b(k|m|bn|(hundred|thousand|[mb]illion|dozen|cent|percent|quarter)s?|half)\b")
 
 
 def _is_index(value: Any) -> bool:
@@ -33,10 +40,17 @@ def as_number(text: str) -> Decimal | None:
 
 
 def read_number(response: Any) -> Decimal:
-    number = as_number(str(response)) if isinstance(response, str | int | float) else None
+    """The number in a response, which may have a unit: “$6” is 6, and “400 tokens” is 400."""
+    text = str(response) if isinstance(response, str | int | float) else ""
+    number = as_number(_without_unit(text)) if len(text) <= LONGEST_ANSWER else None
     if number is None:
-        raise ValidationError("Write a number, such as 12 or 0.5.")
+        raise ValidationError(_("Write one number, all in digits, such as 12 or 0.5."))
     return number
+
+
+def _without_unit(text: str) -> str:
+    found = _WITH_UNIT.fullmatch(" ".join(unicodedata.normalize("NFKC", text).casefold().split()))
+    return found["number"] if found and not _SCALE.search(found["unit"]) else text
 
 
 def number_text(number: Decimal) -> str:

@@ -28,6 +28,12 @@ def shuffled_words(
         yield from dice.sample(fitting, min(_TRIES, len(fitting)))
 
 
+def short_words(text: TrainingText | None, fewest: int, most: int) -> list[str]:
+    """The text's different words of `fewest` to `most` letters, without capitals."""
+    words = {word.lower() for word in _fitting_words(text, fewest, 4 * most)}
+    return sorted(word for word in words if fewest <= len(word) <= most)
+
+
 @cached(
     TTLCache(64, ttl=600),
     key=lambda text, *sizes: (text and text.tokenizer_id, sizes),  # so as not to keep the text

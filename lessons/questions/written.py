@@ -1,17 +1,21 @@
 """Questions whose answers the author writes."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from ..display.scene import Scene, UnavailableError, plain
 from ..markup.blocks import Option
 from ..markup.elements import BLOCKS, Role
-from .question import Asking, Marking, Question
+from .question import Asking, Marking, Question, paragraph
 from .responses import as_number, number_text, read_choice, read_number, read_text
+
+_SEPARATOR = re.compile(r"\||(?<=\w) ?[,;/·+-] ?(?=\w)")
 
 
 def _label(scene: Scene, option: Option) -> SafeString:
@@ -50,19 +54,22 @@ def choice(asking: Asking) -> Question:
     "  > Remember to count 0.",
     "written",
 )
-def number(asking: Asking, *, answer: str = "", within: float = 0.0) -> Question:
-    """A number, right if it is `within` so much of `answer` or of a `- [x]` line."""
+def number(asking: Asking, *, answer: str = "", within: float = 0.0, hint: str = "") -> Question:
+    """A number, right if it is `within` so much of `answer` or of a `- [x]` line. A wrong one that
+    no line foresees is told whether it is too high or too low, and given the `hint`."""
     expected = [
         (_written_number(text), right, said) for text, right, said in _expected(asking, answer)
     ]
+    right = [value for value, is_right, _said in expected if is_right]
 
     def mark(response: Any) -> Marking:
-        given = read_number(response)
-        margin = Decimal(str(within))
-        return _marked(number_text(given), expected, lambda value: abs(given - value) <= margin)
+        given, margin = read_number(response), Decimal(str(within))
+        shown, nearest = number_text(given), min(right, key=lambda value: abs(given - value))
+        way = _("That is too high.") if given > nearest else _("That is too low.")
+        foreseen = _marked(shown, expected, lambda value: abs(given - value) <= margin)
+        return _hinted(foreseen or Marking(0, shown), f"{way} {hint}".strip())
 
-    right = next(value for value, is_right, _ in expected if is_right)
-    return Question("number", mark, number_text(right))
+    return Question("number", mark, number_text(right[0]))
 
 
 @BLOCKS.add(
@@ -71,8 +78,9 @@ def number(asking: Asking, *, answer: str = "", within: float = 0.0) -> Question
     "- [x] chunks\n- [x] chunk",
     "written",
 )
-def text(asking: Asking, *, answer: str = "", exact: bool = False) -> Question:
-    """A short text. Unless it is `exact`, capitals, extra spaces and a full stop do not count."""
+def text(asking: Asking, *, answer: str = "", exact: bool = False, hint: str = "") -> Question:
+    """A short text. Unless it is `exact`, capitals, extra spaces and a full stop do not count, and
+    a bar or a comma will do for a space. A wrong one that no line foresees is given the `hint`."""
     expected = _expected(asking, answer)
 
     def folded(words: str) -> str:
@@ -82,9 +90,14 @@ def text(asking: Asking, *, answer: str = "", exact: bool = False) -> Question:
     def mark(response: Any) -> Marking:
         given = read_text(response)
         shown = given if exact else given.strip()
-        return _marked(shown, expected, lambda value: folded(value) == folded(given))
+        spaced = given if exact else _SEPARATOR.sub(" ", given)
+        # As it was typed comes first, so that an author can tell “a,b” from “a b”.
+        foreseen = _marked(shown, expected, lambda value: folded(value) == folded(given))
+        foreseen = foreseen or _marked(shown, expected, lambda one: folded(one) == folded(spaced))
+        advice = _("Check your spelling, and the form that the question asks for.")
+        return _hinted(foreseen, hint) if foreseen else _hinted(Marking(0, shown), hint or advice)
 
-    return Question("text", mark, next(value for value, is_right, _ in expected if is_right))
+    return Question("text", mark, next(value for value, is_right, _said in expected if is_right))
 
 
 def _written_number(text: str) -> Decimal:
@@ -104,8 +117,15 @@ def _expected(asking: Asking, answer: str) -> list[tuple[str, bool, str]]:
     return [(answer, True, ""), *listed] if answer else listed
 
 
-def _marked(shown: str, expected: list[Any], matches: Callable[[Any], bool]) -> Marking:
+def _marked(shown: str, expected: list[Any], matches: Callable[[Any], bool]) -> Marking | None:
     for value, is_right, feedback in expected:
         if matches(value):
             return Marking(is_right, shown, feedback)
-    return Marking(0, shown)
+    return None
+
+
+def _hinted(marking: Marking, hint: str) -> Marking:
+    """A wrong answer that has no feedback of its own gets the hint."""
+    if marking.score or marking.feedback or not hint:
+        return marking
+    return Marking(0, marking.response_text, paragraph("{}", hint))

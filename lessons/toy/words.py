@@ -12,13 +12,14 @@ from ..markup.mistakes import WritingError
 FIRST_WORDS = "low ×5, lower ×2, newest ×6"
 MOST_WORDS = 30
 _LONGEST_WORD = 40  # bytes
-_WORD = re.compile(r"([^\s,×]+?)(?:(?:\s*[×*]\s*|\s+x)([0-9]+))?(?=[\s,]|$)")
+# The second x is Cyrillic.
+_WORD = re.compile(r"([^\s,×]+?)(?:(?:\s*[×✕*]\s*|\s+[xXхХ]\s*)([0-9]+))?(?=[\s,]|$)")
 
 Rule = Literal["whitespace", "gpt2", "cl100k", "o200k", "none"]
 
 
 def read_words(text: str) -> Counter[str]:
-    """The words with their `×N`, `xN` or `*N`, else 1. Its errors finish “The words must be”."""
+    """The words with their `×N`, `x N` or `*N`, else 1. Its errors finish “The words must be”."""
     words: Counter[str] = Counter()
     if len(text) > 2_000:
         raise WritingError("2,000 characters at most")

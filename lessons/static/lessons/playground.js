@@ -3,6 +3,7 @@ import { legend } from "../comparisons/legend.js";
 import { mergesSlider } from "../comparisons/slider.js";
 import { get, newestOnly, post } from "../site/api.js";
 import { el, fill } from "../site/dom.js";
+import { gettext } from "../site/gettext.js";
 import { number } from "../site/numbers.js";
 import { throttled } from "../site/throttle.js";
 import { mergeChips } from "../tokens/token.js";
@@ -35,7 +36,7 @@ function latestMerges(comparison, lane) {
     el(
       "li",
       {},
-      el("span", { class: "rank" }, `${number(rank + 1)}.`),
+      el("span", { class: "rank" }, `${number(rank)}.`),
       mergeChips({ hex: left }, { hex: right }),
       count !== null && el("span", { class: "muted small" }, `seen ${number(count)}×`),
     );
@@ -51,7 +52,7 @@ function latestMerges(comparison, lane) {
     fill(list, items).ariaBusy = false;
   }
   comparison.watch(throttled(update, 30));
-  return el("div", { class: "latest-merges" }, el("p", { class: "kicker" }, "Latest merges"), list);
+  return el("div", { class: "latest-merges" }, el("p", { class: "kicker" }, gettext("Latest merges, by rank from 0")), list);
 }
 
 function follow(comparison, lane, figures) {

@@ -49,7 +49,7 @@ export function mountTrainer(node, options) {
     if (what === "words") [step, guess] = [0, undefined];
     (what === "predict" ? draw : reload)();
   });
-  const [table, side, learned] = [el("div"), el("div", { class: "trainer-side" }), el("ol", { class: "merge-list learned" })];
+  const [table, side, learned] = [el("div"), el("div", { class: "trainer-side" }), el("ol", { class: "merge-list learned", start: 0 })];
   const problem = el("p", { class: "notice error", role: "alert" });
   const said = el("div", { class: "trainer-verdict", role: "status" });
   const position = el("span", { class: "muted small" });

@@ -29,7 +29,7 @@ def test_the_first_lesson_opens_with_a_guess_and_then_follows_the_slider(page):
     expect(playground.locator(".latest-merges")).to_contain_text("None yet")
     expect(live.last).to_have_text("1.00")
     press(playground.get_by_role("slider"), "ArrowRight")
-    expect(playground.locator(".latest-merges li")).to_have_text(["1.h + e → heseen 257×"])
+    expect(playground.locator(".latest-merges li")).to_have_text(["0.h + e → heseen 257×"])
 
     press(page.get_by_text("The numbers behind the slider"), "Enter")
     page.get_by_label("Your text").fill("hehe")

@@ -5,7 +5,8 @@ from itertools import pairwise
 import pytest
 
 from lessons.display.scene import plain
-from tests.lessons.writing import CHOICE, published, starter, words_of
+from tests.fixtures import make_tokenizer
+from tests.lessons.writing import CHOICE, published, starter, starter_text, words_of
 
 
 @pytest.fixture
@@ -37,7 +38,6 @@ def test_every_student_gets_a_different_sheet_and_its_own_key(client, lesson):
             "The right one",
             word,
         )
-    assert "Suppose that each has learned only these merges" in sheets[0]
     assert "Because it is" not in "".join(sheets)
 
 
@@ -56,11 +56,38 @@ def test_too_many_sheets_are_refused(client, lesson):
     assert (reply.status_code, "60" in words_of(reply)) == (400, True)
 
 
-def test_the_paper_key_is_what_the_printed_rules_give(client, lesson):
+@pytest.mark.parametrize("rival", ["stories-hi", "python"])
+def test_a_race_is_settled_by_counting_the_printed_boxes(client, teacher, rival):
+    body = "::: shorter key=s using=rival,main\n:::"
+    lesson = published(teacher, body, main=starter(), rival=starter(rival))
+    client.force_login(teacher)
+    reply = client.get(f"/lessons/{lesson.pk}/worksheets/", {"copies": 10})
+    for sheet, key in zip(*parts(reply, "worksheet"), strict=True):
+        rows = re.findall(r'"row">(.)\..*?<td>(.*?)</td><td>(.*?)</td>', sheet)
+        boxes = {row: [cell.count('"token ') for cell in cells] for row, *cells in rows}
+        saved = {row: second - first for row, (first, second) in boxes.items()}
+        [best] = [row for row in saved if saved[row] == max(saved.values()) > 0]
+        assert len(saved) > 1
+        assert "{}, with {} against {}".format(best, *boxes[best]) in key
+
+
+def test_a_corpus_with_too_few_words_gets_english_ones_and_is_told(client, teacher):
+    lesson = published(teacher, CHOICE, main=make_tokenizer(teacher, "кот кот кит"))
+    client.force_login(teacher)
+    assert "from the English stories" in words_of(client.get(f"/lessons/{lesson.pk}/paper/"))
+
+
+@pytest.mark.parametrize("slug", ["stories-en", "stories-ru", "stories-de", "stories-zh"])
+def test_the_paper_key_is_what_the_printed_rules_give_for_the_corpus_s_words(client, teacher, slug):
+    lesson = published(teacher, CHOICE, main=starter(slug))
+    client.force_login(teacher)
     sheets, keys = parts(client.get(f"/lessons/{lesson.pk}/paper/", {"copies": 10}), "paper")
     assert len(sheets) == 10
     for sheet, key in zip(sheets, keys, strict=True):
         desk = [" ".join(plain(strip)) for strip in re.findall('class="strip">(.*?)</div>', sheet)]
+        assert all(word.replace(" ", "") in starter_text(slug).lower() for word in desk)
+        letters = " ".join(sorted(set(" ".join(desk).split())))
+        assert letters.isascii() or f"in this order: {letters}" in plain(sheet)
         for _ in range(5):
             counts = Counter(pair for word in desk for pair in pairwise(word.split()))
             left, right = max(counts, key=lambda pair: (counts[pair], pair))

@@ -129,3 +129,21 @@ def test_the_words_of_a_private_corpus_are_asked_only_of_its_readers(teacher):
     type(secret).objects.filter(pk=secret.pk).update(is_public=True)
     lesson = published(teacher, "::: cuts key=q\n:::", main=secret)
     assert not any("qx" in "".join(one["question"]["letters"]) for one in asked_often(lesson))
+
+
+def test_a_merge_is_numbered_by_the_rank_that_the_api_and_the_trees_give_it(teacher, tokenizer):
+    lesson, api = published(teacher, "::: cuts lower key=q\n:::", main=tokenizer), api_as(teacher)
+    listed = api.get(f"tokenizers/{tokenizer.pk}/merges/").json()["results"]
+    ranks = {one["text"]: str(one["rank"]) for one in listed}
+    question = questions(api, lesson)["q"]
+    solution = send(api, lesson, question, []).json()["answer"]["solution"]
+    for markup in (question["question"]["prompt"], solution):
+        shown = re.findall(r"(\d+)\. \S+ \+ \S+ → (\S+)", plain(markup))
+        assert shown[0] == ("0", "we")
+        assert all(ranks[token] == rank for rank, token in shown)
+
+
+def test_a_question_gives_the_bytes_of_letters_that_have_several(teacher):
+    lesson = published(teacher, "::: how-many жук key=q\n:::", main=starter("stories-ru"))
+    prompt = plain(questions(api_as(), lesson)["q"]["question"]["prompt"])
+    assert "ж = D0 B6, у = D1 83, к = D0 BA" in prompt

@@ -1,5 +1,6 @@
 import pytest
 
+from lessons.display.scene import plain
 from lessons.models import Answer
 from tests.fixtures import api_as
 from tests.lessons.writing import CHOICE, answer, published, questions, send, starter
@@ -60,3 +61,39 @@ def test_a_response_of_the_wrong_shape_is_refused_and_costs_nothing(
     asked = questions(api, lesson)["q"]
     assert {send(api, lesson, asked, response).status_code for response in responses} == {400}
     assert not Answer.objects.exists()
+
+
+def test_a_number_may_come_with_its_unit_but_not_with_a_word_that_changes_it(teacher):
+    lesson, api = published(teacher, "::: number key=q answer=1400\n:::"), api_as()
+    for given in ("$1400", "$ 1,400.00", "1 400 €", "1400 tokens", "About 1400 Wörter.", "1400×"):
+        marked = answer(api, lesson, "q", given)
+        assert (marked["score"], marked["response_text"]) == (1, "1400")
+    for given in ("1.4k", "14 hundred", "1400 million", "1400%", "not 1400", "1400 or 6", "3/4"):
+        refusal = send(api, lesson, questions(api, lesson)["q"], given)
+        assert (refusal.status_code, "all in digits" in refusal.json()["detail"]) == (400, True)
+
+
+def test_a_wrong_answer_that_nobody_foresaw_gets_a_hint(teacher):
+    body = (
+        '::: number key=hinted answer=6 hint="Count <all> {the} tokens."\n- [ ] 3\n  > Half.\n:::\n'
+        "::: number key=bare answer=6\n:::\n::: text key=word answer=chunk\n:::"
+    )
+    lesson = published(teacher, body)
+    asked = [("hinted", 60), ("hinted", 3), ("hinted", 6), ("bare", 5), ("word", "lump")]
+    assert [plain(answer(api_as(), lesson, *one)["feedback"]) for one in asked] == [
+        "That is too high. Count <all> {the} tokens.",
+        "Half.",
+        "",
+        "That is too low.",
+        "Check your spelling, and the form that the question asks for.",
+    ]
+
+
+def test_any_separator_will_do_for_a_space_unless_the_author_tells_them_apart(teacher):
+    body = "::: text key=q\n- [x] 204 810 24\n- [ ] 204/810/24\n- [ ] 20 481 024\n  > Left.\n:::"
+    lesson, api = published(teacher, body), api_as()
+    for given in ("204|810|24", "|204 | 810 | 24|", "204-810-24", "204; 810; 24"):
+        assert answer(api, lesson, "q", given)["score"] == 1
+    for given in ("204/810/24", "20481024", "204|81|024", "-204 810 24"):
+        assert answer(api, lesson, "q", given)["score"] == 0
+    assert "Left." in answer(api, lesson, "q", "20,481,024")["feedback"]

@@ -96,6 +96,12 @@ def test_the_trainer_gives_every_round(db):
     ]
 
 
+@pytest.mark.parametrize("words", ["ox x 3", "ox X3", "ox × 3", "ox х 3", "ox x2, ox"])
+def test_a_word_is_repeated_however_the_times_sign_is_typed(db, words):
+    reply = api_as().post("lessons/trainer/", {"words": words}).json()["rounds"]
+    assert reply[0]["chunks"] == [[["6f", "78"], 3]]
+
+
 @pytest.mark.parametrize("words", [",", "a ×0", "x" * 41, " ".join(f"w{n}" for n in range(31))])
 def test_the_trainer_refuses_what_is_too_big_to_follow(db, words):
     assert (
