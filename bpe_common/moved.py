@@ -52,7 +52,6 @@ MOVED: dict[str, Any] = {
     "classrooms.api.fields": "bpe_common.api_fields",
     "classrooms.api.invitations": "classrooms.api.accounts",
     "classrooms.api.pagination": "bpe_site.rendering",
-    "classrooms.codes": "classrooms.models.classes",
     "classrooms.deleting": "classrooms.permissions",
     "classrooms.downloads": "bpe_common.downloads",
     "classrooms.forms": "bpe_common.forms",

@@ -7,6 +7,11 @@ from django.core.exceptions import ValidationError
 
 _NOT_IN_A_USERNAME = regex.compile(r"[^\w.@+-]")
 _LATIN_ACCENTS = regex.compile(r"(?<=[a-z])\p{M}+")
+# The Latin letters that Unicode does not take apart into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("øłđðħıŧŋəǝɛɔɓɗƙƴƒ", "olddhitneeeobdkyf", strict=True))
+    | {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th"}
+)
 _UNSEEN = regex.compile(r"(?V1)[[\p{Cc}\p{Cf}\p{Cs}]--[\s\u200c\u200d]]")
 
 
@@ -22,7 +27,7 @@ def name_key(name: str) -> tuple[str, ...]:
 
 def loose_name_key(name: str) -> tuple[str, ...]:
     """A `name_key` that also ignores accents and apostrophes, which keyboards type differently."""
-    return name_key(regex.sub(r"['\u2019]", "", _without_accents(name)))
+    return name_key(regex.sub(r"['\u2019]", "", _without_accents(name)).translate(_PLAIN_LETTERS))
 
 
 def _without_accents(name: str) -> str:
@@ -32,6 +37,11 @@ def _without_accents(name: str) -> str:
 
 def as_username(name: str) -> str:
     """A username that any keyboard can type: ana.lopez, for “Ana López” or “López, Ana”."""
+    return as_username_with_own_letters(name).translate(_PLAIN_LETTERS)[:100]
+
+
+def as_username_with_own_letters(name: str) -> str:
+    """The username with letters such as ø and ß left in, as older accounts have it."""
     family, _, given = _without_accents(name).partition(",")
     words = (_NOT_IN_A_USERNAME.sub("", word).strip(".@+-") for word in f"{given} {family}".split())
     return ".".join(filter(None, words))[:100]

@@ -95,6 +95,18 @@ class Override(models.Model):
         return f"{self.key} for {self.student}"
 
 
+class Pause(models.Model):
+    """A time, now over, in which a student was removed or their class was archived."""
+
+    id = IdField()
+    student = models.ForeignKey(Membership, models.CASCADE, related_name="pauses")
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Pause for {self.student}"
+
+
 class Challenge(models.Model):
     id = IdField()
     classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="challenges")

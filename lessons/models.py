@@ -112,8 +112,16 @@ class Answer(models.Model):
     solution = models.TextField(blank=True, help_text="HTML.")
     solution_text = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    moved_for = models.CharField(
+        max_length=12,
+        blank=True,
+        help_text="If a teacher moved it here from a second account: the id of the only class "
+        "that counts it, or “none”.",
+    )
 
     objects = AnswerQuerySet.as_manager()
+
+    RULE_FIELDS = ("score", "created_at", "moved_for")  # all that `AttemptRule` reads
 
     class Meta:
         ordering = ["created_at", "attempt"]

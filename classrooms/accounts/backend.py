@@ -13,6 +13,7 @@ from ..models import User
 from ..names import as_username
 from .browsers import browser_known_to
 from .slips import redeem_slip
+from .usernames import account_named
 
 _AT_ONE_ACCOUNT = 10  # from one address, or from one browser that knows the account
 _AT_ONE_ACCOUNT_FROM_ANYWHERE = 50
@@ -34,7 +35,7 @@ class LimitedBackend(ModelBackend):
     ) -> User | None:
         if username is None or password is None:
             return None
-        user = _account_named(username)
+        user = account_named(username)
         name = user.username if user else as_username(username)
 
         def check() -> User | None:
@@ -46,12 +47,6 @@ class LimitedBackend(ModelBackend):
             return check()
         refusal = TooManyGuesses("passwords", "ask your teacher to reset your password")
         return limited(check, _allowances(request, name), refusal, account=fingerprint(name))
-
-
-def _account_named(typed: str) -> User | None:
-    """The account with this username, or with the one that this person's name would give."""
-    spellings = [{"username": typed}, {"username__iexact": typed}, {"username": as_username(typed)}]
-    return next(filter(None, (User.objects.filter(**each).first() for each in spellings)), None)
 
 
 def _allowances(request: HttpRequest, name: str) -> list[Allowance]:

@@ -9,9 +9,9 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from bpe_common.ids import new_key
 
+from ..codes import ALPHABET, LENGTH, as_slip_password
 from ..guessing import forget_guesses_at
 from ..models import User
-from ..models.classes import ALPHABET
 
 
 def slip_password(user: User) -> str:
@@ -19,8 +19,7 @@ def slip_password(user: User) -> str:
     if not user.slip_salt:
         return ""
     digest = salted_hmac("slip", user.slip_salt, algorithm="sha256").digest()
-    letters = "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:8]).lower()
-    return f"{letters[:4]}-{letters[4:]}"
+    return as_slip_password("".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:LENGTH]))
 
 
 @transaction.atomic
@@ -35,6 +34,8 @@ def issue_slip(user: User) -> None:
 
 def redeem_slip(user: User, password: str) -> None:
     """If `password` is the slip's, it becomes an ordinary password."""
-    if user.slip_salt and constant_time_compare(password, slip_password(user)):
-        user.set_password(password)
-        user.save(update_fields=["password", "slip_salt"])
+    printed = slip_password(user)
+    if printed and constant_time_compare(as_slip_password(password), printed):
+        user.set_password(printed)
+        user.has_slip_password = True
+        user.save(update_fields=["password", "slip_salt", "has_slip_password"])

@@ -1,4 +1,5 @@
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from ..models import PERSON_NAME_LENGTH, Classroom, Membership
 from ..models.classes import time_zone_names
@@ -50,7 +51,10 @@ class JoinForm(CodeForm):
     password = forms.CharField(
         strip=False,
         max_length=1_000,
-        help_text="Make one up, of at least 8 characters. Already in this class? Use your own.",
+        help_text=_(
+            "Make one up, of at least 8 characters. Have an account already? Give your username "
+            "above, and your own password."
+        ),
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
 

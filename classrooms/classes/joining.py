@@ -10,9 +10,10 @@ from django.http import HttpRequest
 
 from bpe_common.throttling import TooManyGuesses, address_of
 
+from ..accounts.usernames import account_named
+from ..codes import as_code
 from ..guessing import Allowance, fingerprint, limited
 from ..models import PERSON_NAME_LENGTH, Classroom, Membership, User
-from ..models.classes import as_code
 from ..names import loose_name_key, tidy_name
 from .operations import lock, require_places, save_student_account
 
@@ -67,18 +68,30 @@ def join(classroom: Classroom, user: User) -> Membership:
 
 
 def join_as_new(request: HttpRequest, classroom: Classroom, name: str, password: str) -> Membership:
-    """Creates an account and adds it. A student who is already in is let in by their password."""
+    """Creates an account and adds it. A student who has one is let in by their password."""
     if not (name := tidy_name(name)):
         raise ValidationError({"name": "Give your name."})
-    if not _namesakes(classroom, name):
+    account = _student_with_username(name)
+    known = [*classroom.memberships.filter(user=account), *_namesakes(classroom, name)]
+    is_outsider = account is not None and all(each.user_id != account.pk for each in known)
+    if not known:
         _require_open(classroom)
+    if account and is_outsider and _has_password(request, account, password):
+        return join(classroom, account)
+    if not known:
         user = _account_with(password)  # hashing is slow, so it comes before the lock
         with transaction.atomic():
             lock(classroom)
-            if not _namesakes(classroom, name):
+            if not (known := _namesakes(classroom, name)):
                 save_student_account(user, name)
                 return classroom.memberships.create(user=user, name=name)
-    return _returning(request, classroom, name, password)
+    return _returning(request, known, password)
+
+
+def _student_with_username(typed: str) -> User | None:
+    """Not by a full name: namesakes in two classes may have been told the same password."""
+    user = None if " " in typed or "," in typed else account_named(typed)
+    return None if user is None or user.is_teacher else user
 
 
 def _account_with(password: str) -> User:
@@ -91,12 +104,17 @@ def _account_with(password: str) -> User:
     return user
 
 
-def _returning(request: HttpRequest, classroom: Classroom, name: str, password: str) -> Membership:
-    """The student with this name and password. A roster can list two of one name."""
-    for member in _namesakes(classroom, name):
-        user = member.user
-        if not user.is_teacher and authenticate(request, username=user.username, password=password):
-            user.refresh_from_db()
+def _has_password(request: HttpRequest, user: User, password: str) -> bool:
+    if user.is_teacher or not authenticate(request, username=user.username, password=password):
+        return False
+    user.refresh_from_db()  # a slip has just become a password
+    return True
+
+
+def _returning(request: HttpRequest, members: list[Membership], password: str) -> Membership:
+    """The one of `members` whose password this is. A roster can list two of one name."""
+    for member in dict.fromkeys(members):
+        if _has_password(request, member.user, password):
             return _unless_removed(member)
     message = (
         "Someone in this class already has this name. If that is you, give your own password or "

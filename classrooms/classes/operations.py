@@ -9,8 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from ..accounts.slips import issue_slip
+from ..accounts.usernames import plain_spellings
+from ..codes import new_code
 from ..models import PERSON_NAME_LENGTH, Classroom, Membership, Role, User
-from ..models.classes import new_code
 from ..names import as_username
 from ..permissions import require_may_make_class
 
@@ -58,7 +59,7 @@ def save_student_account(user: User, name: str) -> None:
     """Saves `user` under a username made from `name`, with a number if that is taken."""
     stem = as_username(name) or "student"
     similar = User.objects.filter(username__istartswith=stem).values_list("username", flat=True)
-    taken = {username.lower() for username in similar}
+    taken = {username.lower() for username in similar} | plain_spellings().keys()
     for number in count(1):
         user.username = stem if number == 1 else f"{stem}{number}"
         if user.username not in taken:

@@ -1,7 +1,6 @@
-import secrets
-import unicodedata
+from collections import Counter
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from typing import Self
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -15,22 +14,12 @@ from django.utils import timezone
 from bpe_common.ids import IdField
 from bpe_common.links import url_above
 
+from ..codes import new_code
+from ..names import loose_name_key
 from .users import User, Visitor
 
 PERSON_NAME_LENGTH = 100
 STUDENT_ID_LENGTH = 100
-# Of join codes, which are read off a wall: no 0, O, 1, I or L, and no vowels to spell a word.
-ALPHABET = "BCDFGHJKMNPQRSTVWXZ23456789"
-LENGTH = 8
-
-
-def new_code() -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
-
-
-def as_code(typed: str) -> str:
-    """A typed code in its stored form: case, spaces and dashes make no difference."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
 
 
 @cache
@@ -121,7 +110,13 @@ class Classroom(models.Model):
         return moment.astimezone(self.zone)
 
     def students(self) -> "MembershipQuerySet":
-        return Membership.objects.filter(classroom=self, is_teacher=False, removed_at=None)
+        return self.memberships.filter(is_teacher=False, removed_at=None)
+
+    @cached_property
+    def shared_names(self) -> set[tuple[str, ...]]:
+        """The keys of the names that two or more students have, removed ones included."""
+        names = self.memberships.filter(is_teacher=False).values_list("name", flat=True)
+        return {key for key, count in Counter(map(loose_name_key, names)).items() if count > 1}
 
     def require_active(self) -> None:
         if self.is_archived:
@@ -160,6 +155,13 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def distinct_name(self) -> str:
+        """The name as teachers see it: with the student id and username, if a classmate has it."""
+        if loose_name_key(self.name) not in self.classroom.shared_names:
+            return self.name
+        return f"{self.name} ({', '.join(filter(None, [self.student_id, self.user.username]))})"
 
     @property
     def is_removed(self) -> bool:

@@ -7,6 +7,7 @@ from django.db import models
 
 from bpe_common.ids import IdField
 
+from ..codes import as_slip_password
 from ..names import validate_username
 
 
@@ -33,6 +34,8 @@ class User(auth.AbstractUser):
     role = models.CharField(max_length=10, choices=Role, default=Role.STUDENT)
     # Set while the password on a sign-in slip is waiting to be used.
     slip_salt = models.CharField(max_length=40, blank=True, editable=False)
+    # Whether the password came from a slip. Null for one that was set before this was recorded.
+    has_slip_password = models.BooleanField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -47,7 +50,14 @@ class User(auth.AbstractUser):
 
     def set_password(self, raw_password: str | None) -> None:
         super().set_password(raw_password)
-        self.slip_salt = ""
+        self.slip_salt, self.has_slip_password = "", False
+
+    def check_password(self, raw_password: str) -> bool:
+        """A slip's password may be typed in any case and without its hyphen; no other may."""
+        spellings = [raw_password]
+        if self.has_slip_password is not False and (slip := as_slip_password(raw_password or "")):
+            spellings = [slip] if self.has_slip_password else [slip, raw_password]
+        return any(map(super().check_password, dict.fromkeys(spellings)))  # each costs a hash
 
     @property
     def is_teacher(self) -> bool:

@@ -1,18 +1,19 @@
 """The due date and the attempts that apply to one student."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from math import inf
 
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from classrooms.models import Membership, User
+from lessons.answers.attempts import ALWAYS, FOR_GOOD, AttemptRule
 from lessons.answers.terms import Terms
 from lessons.models import Lesson
 
-from ..models import Assignment, Extension
+from ..models import Assignment, Extension, Pause
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,12 @@ class Allowance:
     def is_overdue(self) -> bool:
         return self.due_at is not None and self.due_at < timezone.now()
 
+    def rule_for(self, student: Membership, pauses: Iterable[Pause]) -> AttemptRule:
+        classroom = self.assignment.classroom
+        away = [(ALWAYS, student.joined_at), *((p.started_at, p.ended_at) for p in pauses)]
+        away += [(at, FOR_GOOD) for at in (student.removed_at, classroom.archived_at) if at]
+        return AttemptRule(self.attempts, self.assignment.created_at, classroom.pk, tuple(away))
+
 
 def allowance(assignment: Assignment, extension: Extension | None = None) -> Allowance:
     due_at, attempts = assignment.due_at, assignment.attempts
@@ -39,24 +46,33 @@ def allowance(assignment: Assignment, extension: Extension | None = None) -> All
     return Allowance(assignment, due_at, attempts, is_extended=True)
 
 
-def terms_of(allowed: Allowance, since: datetime | None = None) -> Terms:
-    banner = partial(render_to_string, "coursework/banner.html", {"allowed": allowed})
-    return Terms(attempts=allowed.attempts, holds_solution=True, since=since, banner=banner)
+def record_pause(students: Iterable[Membership], since: datetime) -> None:
+    """Notes that these students were away until now, so that their practice never counts."""
+    now = timezone.now()
+    Pause.objects.bulk_create(Pause(student=s, started_at=since, ended_at=now) for s in students)
+
+
+def terms_of(allowed: Allowance) -> Terms:
+    """The terms for a student who has answered nothing, which a teacher's preview shows."""
+    return _terms([allowed], [AttemptRule(allowed.attempts)])
 
 
 def assigned_terms(lesson: Lesson, user: User) -> Terms | None:
     """The terms on which a student has been assigned a lesson, if they have.
 
-    Of two classes they get the more generous attempts, but each gradebook counts only its own.
+    They may answer while any of their classes would count it, and each counts only its own.
     """
     places = Membership.objects.of(user).filter(is_teacher=False, classroom__archived_at=None)
     assignments = lesson.assignments.filter(classroom__in=places.values("classroom"))
-    allowed, joined = [], []
+    allowed, rules = [], []
     for assignment in assignments.select_related("classroom"):
         student = places.get(classroom=assignment.classroom)
         extension = assignment.extensions.filter(student=student).first()
         allowed.append(allowance(assignment, extension))
-        joined.append(student.joined_at)
-    if not allowed:
-        return None
-    return terms_of(max(allowed, key=lambda each: each.attempts or inf), since=max(joined))
+        rules.append(allowed[-1].rule_for(student, student.pauses.all()))
+    return _terms(allowed, rules) if allowed else None
+
+
+def _terms(allowances: Sequence[Allowance], rules: Sequence[AttemptRule]) -> Terms:
+    banner = partial(render_to_string, "coursework/banner.html", {"allowances": allowances})
+    return Terms(tuple(rules), holds_solution=True, banner=banner)

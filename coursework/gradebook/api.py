@@ -1,4 +1,5 @@
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
@@ -9,7 +10,7 @@ from bpe_common.downloads import XLSX_TYPE
 from classrooms.api.in_class import InClassViewSet
 from classrooms.models import Membership
 
-from .exports import EXPORTS, export_response
+from .exports import EXPORTS, canvas_response, export_response
 from .marks import gradebook
 from .serializers import RowSerializer
 
@@ -26,13 +27,19 @@ class GradebookViewSet(InClassViewSet):
 
     @extend_schema(
         operation_id="classes_gradebook_export",
-        parameters=[OpenApiParameter("kind", location="path", enum=[*EXPORTS])],
+        parameters=[
+            OpenApiParameter("kind", location="path", enum=[*EXPORTS]),
+            OpenApiParameter("assignment", description="For `canvas`: an assignment's id."),
+        ],
         responses={(200, "text/csv"): OpenApiTypes.STR, (200, XLSX_TYPE): OpenApiTypes.BINARY},
     )
     @action(detail=False, url_path=f"(?P<kind>{'|'.join(EXPORTS)})")
     def export(self, request: Request, class_id: str, kind: str) -> HttpResponse:
         """`csv` has a row per student, `answers` one per attempt, and `xlsx` both of those.
 
-        `canvas` is shaped for the gradebook import of Canvas.
+        `canvas` is shaped for the gradebook import of Canvas. With `assignment` it holds that
+        one's marks as percentages, and leaves out students who have none.
         """
+        if kind == "canvas" and (chosen := request.query_params.get("assignment")):
+            return canvas_response(get_object_or_404(self.classroom.assignments, pk=chosen))
         return export_response(self.classroom, kind)

@@ -18,7 +18,8 @@ from bpe_common.csv_files import csv_file
 from bpe_common.downloads import download
 from classrooms.models import Classroom, Membership
 
-from .marks import Gradebook, Work, gradebook
+from ..models import Assignment
+from .marks import Attempt, Gradebook, Row, Work, gradebook
 
 _WHO = ["Name", "Username", "Student ID"]
 # Canvas skips a column whose heading holds one of its own totals' names.
@@ -30,19 +31,26 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def marks_table(book: Gradebook) -> Table:
+    """A row for each student. Late answers come after the total, so that no column moves."""
     header: list[Cell] = [*_WHO]
+    late: list[Cell] = []
     for name, assignment in zip(_distinct_names(book), book.assignments, strict=True):
         header += [f"{name}: {question.key}" for question in assignment.questions]
         header += [f"{name}: points of {len(assignment.questions)}", f"{name}: status"]
-    rows = [
-        [*_who(row.student), *(cell for work in row.works for cell in _marks(work)), row.points]
-        for row in book.rows
-    ]
-    return [[*header, f"Total of {book.possible}"], *rows]
+        late += [f"{name}: late answers"] if assignment.due_at else []
+    return [[*header, f"Total of {book.possible}", *late], *map(_marks_row, book.rows)]
 
 
-def _marks(work: Work) -> list[Cell]:
-    return [*(mark.score for mark in work.marks), work.points, work.status]
+def _marks_row(row: Row) -> list[Cell]:
+    cells = _who(row.student)
+    for work in row.works:
+        cells += [*(mark.score for mark in work.marks), work.points, work.status]
+    return [*cells, row.points, *(_late(work) for work in row.works if work.assignment.due_at)]
+
+
+def _late(work: Work) -> Cell:
+    keys = [mark.question.key for mark in work.marks if mark.is_late]
+    return f"{len(keys)} late: {' '.join(keys)}" if keys else None
 
 
 def answers_table(book: Gradebook) -> Table:
@@ -52,8 +60,7 @@ def answers_table(book: Gradebook) -> Table:
     for work, mark in ((w, m) for row in book.rows for w in row.works for m in w.marks):
         start = [*_who(work.student), str(work.assignment), mark.question.key]
         for number, attempt in enumerate(mark.attempts, 1):
-            note = "not counted" if not attempt.counts else "late" if attempt.is_late else None
-            made_at = book.classroom.local(attempt.made_at)
+            note, made_at = _note(attempt), book.classroom.local(attempt.made_at)
             answer: list[Cell] = [attempt.question, attempt.response, attempt.score, made_at, note]
             rows.append([*start, number, *answer])
         if given := mark.override:
@@ -62,18 +69,41 @@ def answers_table(book: Gradebook) -> Table:
     return rows
 
 
+def _note(attempt: Attempt) -> Cell:
+    if not attempt.counts:
+        return "not counted"
+    return "earlier practice" if attempt.is_practice else "late" if attempt.is_late else None
+
+
 def canvas_table(book: Gradebook) -> Table:
     """The table for Canvas, which finds a student by ID, then by SIS User ID, then by name."""
     names = [_CANVAS_TOTAL.sub(r"\1-", name) for name in _distinct_names(book)]
     possible = [len(assignment.questions) for assignment in book.assignments]
-    rows: list[list[Cell]] = [
+    return [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *names],
         ["Points Possible", None, None, None, None, *possible],
+        *([*_in_canvas(row.student), *(work.points for work in row.works)] for row in book.rows),
     ]
-    for row in book.rows:
-        student, points = row.student, [work.points for work in row.works]
-        rows.append([student.name, student.canvas_id, student.student_id, None, None, *points])
-    return rows
+
+
+def canvas_percentages(book: Gradebook, at: int) -> Table:
+    """One assignment, for a Canvas assignment that exists already.
+
+    Canvas keeps that one's points possible, so the marks are percentages. A blank would clear a
+    grade, so students with no mark are left out.
+    """
+    heading, possible = ([*row[:5], row[5 + at]] for row in canvas_table(book)[:2])
+    rows = [
+        [*_in_canvas(work.student), f"{round(100 * sum(work.scores) / len(work.marks), 2):g}%"]
+        for work in book.works(at)
+        if work.scores
+    ]
+    return [heading, possible, *rows]
+
+
+def _in_canvas(student: Membership) -> list[Cell]:
+    # By a bare name, Canvas would give both namesakes' marks to the first. This way it asks.
+    return [student.distinct_name, student.canvas_id, student.student_id, None, None]
 
 
 def _who(student: Membership) -> list[Cell]:
@@ -110,6 +140,12 @@ EXPORTS = {
 def export_response(classroom: Classroom, kind: str) -> HttpResponse:
     export = EXPORTS[kind]
     return download(f"{classroom.name} {export.file_name}", export.write(gradebook(classroom)))
+
+
+def canvas_response(assignment: Assignment) -> HttpResponse:
+    book = gradebook(assignment.classroom)
+    table = canvas_percentages(book, book.assignments.index(assignment))
+    return download(f"{book.classroom.name} {assignment} for Canvas.csv", as_csv(table))
 
 
 def as_csv(table: Table) -> bytes:

@@ -10,10 +10,11 @@ from typing import Any
 from django.utils import timezone
 
 from classrooms.models import Classroom, Membership
+from lessons.answers.attempts import AttemptRule
 from lessons.models import Answer, Progress, QuestionEntry
 
 from ..assignments.allowances import Allowance, allowance
-from ..models import Assignment, Extension, Override
+from ..models import Assignment, Extension, Override, Pause
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class Attempt:
     made_at: datetime
     is_late: bool
     counts: bool  # false beyond the attempts allowed
+    is_practice: bool  # given before the lesson was assigned, so it used no attempt
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +39,9 @@ class Mark:
 
     @property
     def best(self) -> Attempt | None:
-        """The earliest of the best attempts that count."""
+        """The best attempt that counts: of equals, one that was on time."""
         counted = (attempt for attempt in self.attempts if attempt.counts)
-        return max(counted, key=lambda attempt: attempt.score, default=None)
+        return max(counted, key=lambda each: (each.score, not each.is_late), default=None)
 
     @property
     def score(self) -> float | None:
@@ -126,7 +128,7 @@ def gradebook(
         students = list(classroom.students().select_related("user"))
     if assignments is None:
         assignments = list(classroom.assignments.select_related("lesson__published"))
-    records = _Records(classroom, students, assignments)
+    records = _Records(students, assignments)
     rows = [Row(each, [records.work(each, a) for a in assignments]) for each in students]
     return Gradebook(classroom, list(assignments), rows)
 
@@ -145,11 +147,9 @@ class _Records:
 
     def __init__(
         self,
-        classroom: Classroom,
         students: Sequence[Membership],
         assignments: Sequence[Assignment],
     ) -> None:
-        self.classroom = classroom
         self.questions = {assignment.pk: assignment.questions for assignment in assignments}
         granted = {"assignment__in": assignments, "student__in": students}
         done = {
@@ -167,30 +167,34 @@ class _Records:
         self.progress = {
             (each.lesson_id, each.user_id): each for each in Progress.objects.filter(**done)
         }
+        self.pauses: dict[str, list[Pause]] = defaultdict(list)
+        for pause in Pause.objects.filter(student__in=students):
+            self.pauses[pause.student_id].append(pause)
         self.answers: dict[tuple[str, int, str], list[Any]] = defaultdict(list)
         answers = Answer.objects.filter(**done, score__isnull=False).order_by("attempt")
-        fields = ["question_text", "response_text", "solution_text", "score", "created_at"]
-        for lesson, user, key, *answer in answers.values_list("lesson", "user", "key", *fields):
-            self.answers[lesson, user, key].append(answer)
+        fields = ["lesson", "user", "key", "question_text", "response_text", "solution_text"]
+        for answer in answers.values_list(*fields, *Answer.RULE_FIELDS, named=True):
+            self.answers[answer[:3]].append(answer)
 
     def work(self, student: Membership, assignment: Assignment) -> Work:
         allowed = allowance(assignment, self.extensions.get((assignment.pk, student.pk)))
-        marks = [self._mark(student, allowed, each) for each in self.questions[assignment.pk]]
+        rule, marks = allowed.rule_for(student, self.pauses[student.pk]), []
+        for question in self.questions[assignment.pk]:
+            answers = self.answers.get((assignment.lesson_id, student.user_id, question.key), [])
+            override = self.overrides.get((assignment.pk, student.pk, question.key))
+            marks.append(Mark(question, _attempts(answers, rule, allowed.due_at), override))
         progress = self.progress.get((assignment.lesson_id, student.user_id))
-        is_opened = (
-            progress is not None
-            and progress.updated_at >= student.joined_at
-            and progress.started_at <= last_moment(self.classroom, student)
-        )
+        is_opened = bool(progress and rule.was_present(progress.started_at, progress.updated_at))
         return Work(student, allowed, marks, is_opened)
 
-    def _mark(self, student: Membership, allowed: Allowance, question: QuestionEntry) -> Mark:
-        assignment, attempts = allowed.assignment, list[Attempt]()
-        answers = self.answers.get((assignment.lesson_id, student.user_id, question.key), [])
-        for asked, response, solution, score, made_at in answers:
-            if student.joined_at <= made_at <= last_moment(self.classroom, student):
-                is_late = allowed.due_at is not None and made_at > allowed.due_at
-                counts = allowed.attempts is None or len(attempts) < allowed.attempts
-                attempts.append(Attempt(asked, response, solution, score, made_at, is_late, counts))
-        override = self.overrides.get((assignment.pk, student.pk, question.key))
-        return Mark(question, attempts, override)
+
+def _attempts(answers: list[Any], rule: AttemptRule, due_at: datetime | None) -> list[Attempt]:
+    def attempt(answer: Any, counts: bool) -> Attempt:
+        is_practice = rule.is_practice(answer)
+        is_late = due_at is not None and answer.created_at > due_at and not is_practice
+        texts = answer.question_text, answer.response_text, answer.solution_text
+        return Attempt(*texts, answer.score, answer.created_at, is_late, counts, is_practice)
+
+    attempts = rule.apply(answers)
+    counted = [attempt(each, True) for each in attempts.counted]
+    return counted + [attempt(each, False) for each in attempts.over_limit]

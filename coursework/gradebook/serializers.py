@@ -10,6 +10,9 @@ class AttemptSerializer(serializers.Serializer):
     made_at = serializers.DateTimeField()
     is_late = serializers.BooleanField()
     counts = serializers.BooleanField(help_text="False beyond the attempts allowed.")
+    is_practice = serializers.BooleanField(
+        help_text="Given before the lesson was assigned. It counts, and uses no attempt."
+    )
 
 
 class MarkSerializer(serializers.Serializer):

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections import defaultdict
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from random import Random
@@ -22,6 +23,7 @@ from ..markup.blocks import Block
 from ..markup.document import Document
 from ..models import Answer, Lesson, LessonVersion
 from ..questions.question import Asking, Posed, pose
+from .attempts import Attempts
 from .terms import Terms, terms_for
 
 _SALT = "lessons.ticket"
@@ -52,12 +54,16 @@ def read_ticket(signed: str) -> Ticket:
 
 @dataclass(frozen=True)
 class QuestionState:
-    """A question for one reader, with their last attempt and the ticket for their next."""
+    """A question for one reader, with their attempts and the ticket for their next."""
 
     posed: Posed
     ticket: Ticket
-    last: Answer | None
+    attempts: Attempts[Answer]
     terms: Terms
+
+    @property
+    def last(self) -> Answer | None:
+        return self.attempts.last
 
     @property
     def is_guess(self) -> bool:
@@ -68,9 +74,16 @@ class QuestionState:
         call = self.posed.block.call
         return "generated" in call.element.traits and not call.values.get("text")
 
-    @cached_property
+    @property
     def attempts_left(self) -> int | None:
-        return None if self.is_guess else self.terms.attempts_left(self.last)
+        return None if self.is_guess else self.attempts.left
+
+    @property
+    def has_better_earlier(self) -> bool:
+        """Whether an assignment's mark comes from an earlier answer than the one that is shown."""
+        is_assigned = any(rule.class_id for rule in self.terms.rules)
+        shown = self.last and self.last.score
+        return is_assigned and shown is not None and shown != self.attempts.score
 
     @property
     def is_open(self) -> bool:
@@ -80,7 +93,8 @@ class QuestionState:
         if self.last is None:
             return True
         may_practise = self.is_generated and self.attempts_left is None
-        return not self.is_guess and (may_practise or not self.last.is_right)
+        is_right = self.last.is_right or (self.has_better_earlier and self.attempts.score == 1)
+        return not self.is_guess and (may_practise or not is_right)
 
     @property
     def shows_form(self) -> bool:
@@ -131,11 +145,13 @@ class OpenLesson:
         return Scene(self.user, tokenizers, self.for_teacher, self._question_html)
 
     @cached_property
-    def last_answers(self) -> dict[str, Answer]:
-        if self.student is None:
-            return {}
-        answers = Answer.objects.filter(lesson=self.lesson, user=self.student)
-        return {answer.key: answer for answer in answers.order_by("attempt")}
+    def answers(self) -> dict[str, list[Answer]]:
+        """The student's answers to each question, whether or not they count."""
+        answers = defaultdict(list)
+        if self.student:
+            for answer in self.student.answers.filter(lesson=self.lesson).order_by("attempt"):
+                answers[answer.key].append(answer)
+        return answers
 
     def html(self) -> SafeString:
         return self.scene.html(self.document.nodes)
@@ -149,12 +165,10 @@ class OpenLesson:
         version = self.version.pk if self.version else ""
         return posed, Ticket(self.lesson.pk, version, key, attempt, student, visit, fingerprint)
 
-    def state_of(self, key: str, last: Answer | None = None) -> QuestionState:
-        last = last or self.last_answers.get(key)
-        posed, ticket = self.ask(key, last.attempt + 1 if last else 1)
-        return QuestionState(
-            posed, ticket, last if last and self.terms.counts(last) else None, self.terms
-        )
+    def state_of(self, key: str) -> QuestionState:
+        answers = self.answers[key]
+        posed, ticket = self.ask(key, answers[-1].attempt + 1 if answers else 1)
+        return QuestionState(posed, ticket, self.terms.attempts(answers), self.terms)
 
     def _question_html(self, block: Block) -> SafeString:
         key = block.call.values["key"]

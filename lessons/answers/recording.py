@@ -31,7 +31,9 @@ def answer_question(lesson: Lesson, signed_ticket: str, response: Any, *, by: Vi
     opened = _open(lesson, ticket, by)
     with refusals_as():
         answer, is_new = _answer(opened, ticket, response)
-        return Outcome(answer, opened.state_of(ticket.key, answer if is_new else None), is_new)
+        if opened.student is None:
+            opened.answers[ticket.key] = [answer]
+        return Outcome(answer, opened.state_of(ticket.key), is_new)
 
 
 def _open(lesson: Lesson, ticket: Ticket, user: Visitor) -> OpenLesson:
@@ -56,8 +58,8 @@ def _open(lesson: Lesson, ticket: Ticket, user: Visitor) -> OpenLesson:
 
 def _answer(opened: OpenLesson, ticket: Ticket, response: Any) -> tuple[Answer, bool]:
     earlier = Answer.objects.filter(lesson=opened.lesson, user=ticket.student, key=ticket.key)
-    last = earlier.order_by("attempt").last()
-    made = last.attempt if last else 0
+    so_far = list(earlier.only("attempt", *Answer.RULE_FIELDS).order_by("attempt"))
+    made = so_far[-1].attempt if so_far else 0
     if ticket.attempt <= made and (repeated := earlier.filter(attempt=ticket.attempt).first()):
         return repeated, False
     posed, expected = opened.ask(ticket.key, ticket.attempt)
@@ -65,7 +67,7 @@ def _answer(opened: OpenLesson, ticket: Ticket, response: Any) -> tuple[Answer, 
         raise ValidationError(_CHANGED)
     if opened.terms.closed:
         raise PermissionDenied(opened.terms.closed)
-    if opened.terms.attempts_left(last) == 0:
+    if opened.terms.attempts(so_far).left == 0:
         raise PermissionDenied("You have used all your attempts at this question.")
     answer = _marked(posed, ticket, response)
     if opened.student is None:

@@ -1,8 +1,8 @@
 """The terms on which someone answers a lesson. Coursework sets them for what it assigns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from math import inf
 
 from django.conf import settings
 from django.utils.module_loading import import_string
@@ -10,34 +10,34 @@ from django.utils.module_loading import import_string
 from classrooms.models import User, Visitor
 
 from ..models import Answer, Lesson
+from .attempts import AttemptRule, Attempts
 
 
 @dataclass(frozen=True)
 class Terms:
     """The rules for a student's answers to a lesson: attempts, solutions and closing."""
 
-    attempts: int | None = None  # at each question; None is no limit
+    rules: tuple[AttemptRule, ...] = (AttemptRule(),)  # one for each class that assigns it
     holds_solution: bool = False  # until the answer is right or the attempts are used
     closed: str = ""  # why no answer is taken now
-    since: datetime | None = None  # earlier answers belong to another term, and do not count
     banner: Callable[[], str] = str  # renders the HTML that tells the student of these terms
 
-    def counts(self, answer: Answer) -> bool:
-        return self.since is None or answer.created_at is None or answer.created_at >= self.since
-
-    def attempts_left(self, last: Answer | None) -> int | None:
-        """The attempts left after `last`, the newest answer to a question; None is no limit."""
-        if self.attempts is None or last is None or not self.counts(last):
-            return self.attempts
-        used = last.attempt
-        if self.since and last.user_id:
-            alike = Answer.objects.filter(lesson=last.lesson_id, user=last.user_id, key=last.key)
-            used -= alike.filter(created_at__lt=self.since).count()
-        return max(self.attempts - used, 0)
+    def attempts(self, answers: Sequence[Answer]) -> Attempts[Answer]:
+        """The attempts at one question, for the class in which there is most still to gain."""
+        return max((rule.apply(answers) for rule in self.rules), key=_still_to_gain)
 
     def shows_solution(self, answer: Answer) -> bool:
-        is_settled = answer.score in (1, None)
-        return not self.holds_solution or is_settled or self.attempts_left(answer) == 0
+        if not self.holds_solution or answer.score in (1, None):
+            return True
+        alike = Answer.objects.filter(lesson=answer.lesson_id, user=answer.user_id, key=answer.key)
+        so_far = alike.filter(attempt__lte=answer.attempt).only("attempt", *Answer.RULE_FIELDS)
+        return self.attempts(list(so_far.order_by("attempt"))).left == 0
+
+
+def _still_to_gain(attempts: Attempts[Answer]) -> tuple[float, int, float]:
+    """Where no class has anything to gain, it is one that counted the newest answer."""
+    chances = 0 if attempts.score == 1 else inf if attempts.left is None else attempts.left
+    return chances, attempts.last.attempt if attempts.last else 0, -(attempts.score or 0)
 
 
 TermsSource = Callable[[Lesson, User], Terms | None]

@@ -53,6 +53,9 @@ class QuestionStateSerializer(serializers.Serializer):
     ticket = serializers.CharField(source="ticket.signed")
     question = ShownQuestionSerializer(source="posed.shown")
     attempts_left = serializers.IntegerField(allow_null=True, help_text="Null: no limit.")
+    score = serializers.FloatField(
+        source="attempts.score", allow_null=True, help_text="The best of the answers that count."
+    )
     last = serializers.SerializerMethodField()
 
     @extend_schema_field(AnswerSerializer(allow_null=True))

@@ -1,5 +1,17 @@
 """What the release gave against what today's code gives, which may be more."""
 
+import csv
+import io
+
+
+def without_added_columns(released, today):
+    """A CSV text or a workbook's sheets, less any columns after those that the release wrote."""
+    if isinstance(released, dict):
+        return {name: [row[: len(released[name][0])] for row in today[name]] for name in released}
+    width, cut = len(next(csv.reader(io.StringIO(released)))), io.StringIO()
+    csv.writer(cut).writerows(row[:width] for row in csv.reader(io.StringIO(today)))
+    return cut.getvalue()
+
 
 def differences(released, today, old_ids, where=""):
     """Today's objects may have more fields, and its lists more things whose ids are new."""

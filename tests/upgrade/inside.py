@@ -19,7 +19,7 @@ from django.utils.duration import duration_iso_string
 from classrooms.models import User
 from lessons.coursework.models import Assignment, Challenge, Override
 
-from .comparing import differences
+from .comparing import differences, without_added_columns
 from .stored import Stored
 from .visiting import Visitor, clock_stopped_at, work
 
@@ -74,6 +74,10 @@ class UpgradedSite:
         for line in self.stored.answers():
             who, method, path, fields = line["request"]
             today = self.people[who].ask(method, path, fields)
+            if path.endswith(("gradebook/csv/", "gradebook/xlsx/")):
+                today["content"] = without_added_columns(
+                    line["answer"]["content"], today["content"]
+                )
             changed += differences(line["answer"], today, self.old_ids, f"{who}: {method} {path} ")
         assert not changed, "\n".join(changed)
 

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from lessons.answers.attempts import ALWAYS, AttemptRule
 from lessons.answers.terms import Terms
 from lessons.authoring.operations import publish, save_draft
 from lessons.display.sources import resolve
@@ -139,7 +140,7 @@ def test_a_question_whose_tokenizer_changed_is_not_marked_against_another(teache
 
 
 def test_terms_limit_attempts_and_hold_the_solution_until_the_last(lesson, pupil, set_terms):
-    set_terms(attempts=2, holds_solution=True)
+    set_terms(rules=(AttemptRule(limit=2),), holds_solution=True)
     reply = send(pupil, lesson, questions(pupil, lesson)["why"], 0).json()
     assert reply["next"]["attempts_left"] == 1
     assert "Because it is" not in str(reply) + str(pupil.get("answers/").json())
@@ -157,7 +158,7 @@ def test_closed_terms_say_why(lesson, pupil, set_terms):
 def test_answers_from_before_the_terms_began_do_not_count(lesson, pupil, set_terms):
     answer(pupil, lesson, "why", 1)
     Answer.objects.update(created_at=timezone.now() - timedelta(days=100))
-    set_terms(attempts=1, since=timezone.now() - timedelta(days=1))
+    set_terms(rules=(AttemptRule(1, away=((ALWAYS, timezone.now() - timedelta(days=1)),)),))
     asked = questions(pupil, lesson)["why"]
     assert (asked["last"], asked["attempts_left"]) == (None, 1)
     assert send(pupil, lesson, asked, 0).json()["next"]["attempts_left"] == 0
