@@ -17,6 +17,7 @@ from .lanes import Lane
 from .traces import comparison_state
 
 _ENTRY = "comparisons/offline-page.js"
+_SCRIPTS = ("site/fill-ins.js", "site/display.js")
 _STYLES = (
     "site/theme.css",
     "site/layout.css",
@@ -38,7 +39,7 @@ def offline_file(text: str, lanes: Sequence[Lane], user: Visitor, allow_special:
         "state": comparison_state(text, lanes, user, allow_special),
         "icon": _data_address("image/svg+xml", static_text("site/favicon.svg")),
         "styles": _data_address("text/css", "".join(map(static_text, _STYLES))),
-        "switches": _data_address("text/javascript", static_text("site/display.js")),
+        "switches": _data_address("text/javascript", "".join(map(static_text, _SCRIPTS))),
         "entry": modules.pop(_ENTRY),
         "import_map": json.dumps({"imports": modules}),
     }

@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.fixtures",
     "tests.school",
     "tests.harness.browser",
+    "tests.harness.firefox",
     "tests.harness.selection",
     "tests.harness.sites",
 ]

@@ -33,7 +33,7 @@ def pytest_collection_modifyitems(items):
         uses_database = item.get_closest_marker("django_db") or DATABASE_FIXTURES & fixtures
         # A page behaves alike on either database. A browser test that also tries a job, a
         # constraint, a lock or a NUL is marked by hand.
-        if uses_database and "_chromium" not in fixtures:
+        if uses_database and not {"_chromium", "old_firefox"} & fixtures:
             item.add_marker("database")
         if FULL_FIXTURES & fixtures or any(map(item.path.is_relative_to, FULL_FOLDERS)):
             item.add_marker("full")
