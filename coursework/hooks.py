@@ -12,16 +12,27 @@ from classrooms.permissions import deleting
 from lessons.authoring.operations import lesson_published
 from lessons.models import Lesson
 from tokenizers_app.models import Corpus, Tokenizer
+from tokenizers_app.runs.training import tokenizer_trained
 
 from .assignments.allowances import record_pause
 from .models import ClassCorpus, Paragraph
 from .paragraphs.operations import erase_text
-from .sharing.operations import require_unassigned, share_sources, withdraw_shares
+from .sharing.operations import (
+    require_unassigned,
+    share_sources,
+    share_with_writers,
+    withdraw_shares,
+)
 
 
 @receiver(lesson_published)
 def _share_sources(lesson: Lesson, **details: Any) -> None:
     share_sources(lesson)
+
+
+@receiver(tokenizer_trained)
+def _share_with_writers(tokenizer: Tokenizer, **details: Any) -> None:
+    share_with_writers(tokenizer)
 
 
 @receiver(deleting, sender=Lesson)

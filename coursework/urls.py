@@ -17,6 +17,7 @@ in_class = [
     path("roster/", rosters.roster, name="class-roster"),
     path("people/<member_id>/", records.student, name="student"),
     path("people/<member_id>/export/", records.export, name="student-export"),
+    path("people/<member_id>/join/", records.join, name="student-join"),
     path("people/<member_id>/erase/", records.erase, name="student-erase"),
     path("assignments/new/", assignments.new_assignment, name="new-assignment"),
     path("assignments/<assignment_id>/", assignments.assignment, name="assignment"),

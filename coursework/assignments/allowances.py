@@ -1,7 +1,7 @@
 """The due date and the attempts that apply to one student."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
@@ -30,10 +30,15 @@ class Allowance:
         return self.due_at is not None and self.due_at < timezone.now()
 
     def rule_for(self, student: Membership, pauses: Iterable[Pause]) -> AttemptRule:
-        classroom = self.assignment.classroom
-        away = [(ALWAYS, student.joined_at), *((p.started_at, p.ended_at) for p in pauses)]
-        away += [(at, FOR_GOOD) for at in (student.removed_at, classroom.archived_at) if at]
-        return AttemptRule(self.attempts, self.assignment.created_at, classroom.pk, tuple(away))
+        rule = presence_of(student, pauses)
+        return replace(rule, limit=self.attempts, assigned_at=self.assignment.created_at)
+
+
+def presence_of(student: Membership, pauses: Iterable[Pause]) -> AttemptRule:
+    """The rule that counts all that a student answered while they were in the class."""
+    away = [(ALWAYS, student.joined_at), *((each.started_at, each.ended_at) for each in pauses)]
+    away += [(at, FOR_GOOD) for at in (student.removed_at, student.classroom.archived_at) if at]
+    return AttemptRule(class_id=student.classroom_id, away=tuple(away))
 
 
 def allowance(assignment: Assignment, extension: Extension | None = None) -> Allowance:
@@ -66,7 +71,7 @@ def assigned_terms(lesson: Lesson, user: User) -> Terms | None:
     assignments = lesson.assignments.filter(classroom__in=places.values("classroom"))
     allowed, rules = [], []
     for assignment in assignments.select_related("classroom"):
-        student = places.get(classroom=assignment.classroom)
+        student = assignment.classroom.memberships.get(user=user)
         extension = assignment.extensions.filter(student=student).first()
         allowed.append(allowance(assignment, extension))
         rules.append(allowed[-1].rule_for(student, student.pauses.all()))

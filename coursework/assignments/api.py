@@ -21,6 +21,7 @@ from ..gradebook.summaries import Summary, summaries
 from ..models import Assignment, Extension, Override, validate_due
 from . import operations
 from .due import places_as_student, tasks_of
+from .obstacles import obstacles
 from .operations import override
 
 
@@ -52,6 +53,15 @@ class AssignmentSerializer(serializers.ModelSerializer):
 
 class NewAssignmentSerializer(AssignmentSerializer):
     lesson = serializers.CharField(source="lesson_id")
+    warnings = serializers.SerializerMethodField(
+        help_text="About questions that count, but that students cannot see."
+    )
+
+    class Meta(AssignmentSerializer.Meta):
+        fields = [*AssignmentSerializer.Meta.fields, "warnings"]
+
+    def get_warnings(self, assignment: Assignment) -> list[str]:
+        return [each.message for each in obstacles(assignment, by=self.context["view"].member)]
 
 
 class ExtensionSerializer(serializers.ModelSerializer):

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -15,10 +17,19 @@ from ..models import Assignment
 from . import operations
 from .allowances import allowance, terms_of
 from .forms import AssignmentForm, NewAssignmentForm
+from .obstacles import obstacles
 
 
 def assignment_in(member: Membership, assignment_id: str) -> Assignment:
     return get_object_or_404(member.classroom.assignments, pk=assignment_id)
+
+
+def warn_of_obstacles(
+    request: HttpRequest, assignments: Iterable[Assignment], *, by: Membership
+) -> None:
+    for assignment in assignments:
+        for obstacle in obstacles(assignment, by=by):
+            messages.warning(request, obstacle.message)
 
 
 @for_teachers
@@ -28,6 +39,7 @@ def new_assignment(request: HttpRequest, teacher: Membership) -> HttpResponse:
         with errors_on(form):
             assignment = operations.assign(**form.cleaned_data, by=teacher)
             messages.success(request, f"“{assignment}” is assigned.")
+            warn_of_obstacles(request, [assignment], by=teacher)
             return redirect(teacher.classroom)
     return class_page(request, "coursework/assignments/new.html", teacher, form)
 

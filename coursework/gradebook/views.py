@@ -9,6 +9,7 @@ from classrooms.models import Membership
 from classrooms.pages import class_page
 
 from ..assignments.forms import ExtensionForm
+from ..assignments.obstacles import obstacles
 from ..assignments.operations import extend, override
 from ..assignments.views import assignment_in
 from .marks import Mark, gradebook, work_of
@@ -46,6 +47,7 @@ def assignment_marks(request: HttpRequest, teacher: Membership, assignment_id: s
         "coursework/gradebook/assignment.html",
         teacher,
         assignment=assignment,
+        obstacles=obstacles(assignment, by=teacher),
         works=works,
         done=sum(work.is_done for work in works),
         summaries=summaries(works),

@@ -27,11 +27,12 @@ def set_prompt(classroom: Classroom, **changes: str | bool) -> ClassCorpus:
 
 def paragraphs_for(member: Membership) -> QuerySet[Paragraph]:
     """A student's own paragraph; for a teacher, the class's and any others still in the corpus."""
-    paragraphs = Paragraph.objects.select_related("student")
+    paragraphs = Paragraph.objects.select_related("student__user")
     if not member.is_teacher:
         return paragraphs.filter(student=member)
     in_corpus = Q(student__classroom=member.classroom, state=Paragraph.State.APPROVED)
-    return paragraphs.filter(Q(student__in=member.classroom.students()) | in_corpus)
+    listed = paragraphs.filter(Q(student__in=member.classroom.students()) | in_corpus)
+    return listed.prefetch_related("student__classroom")
 
 
 @transaction.atomic

@@ -10,11 +10,13 @@ from bpe_common.pages import refusals_shown
 from classrooms.classes.access import for_members, for_teachers
 from classrooms.models import Membership
 from classrooms.pages import class_page
+from tokenizers_app.models import Tokenizer
 
 from ..models import ClassCorpus, Paragraph
 from . import operations
 
 _NOTE = CharField(max_length=500, required=False)
+_MOST_LISTED = 10
 
 
 class PromptForm(forms.ModelForm):
@@ -47,7 +49,8 @@ def _write(request: HttpRequest, student: Membership) -> HttpResponse:
             operations.send(form.cleaned_data["text"], by=student)
             messages.success(request, "Your paragraph has gone to your teacher.")
             return redirect(request.path)
-    context = {"paragraph": paragraph, "written": operations.class_corpus(student.classroom)}
+    written = operations.class_corpus(student.classroom)
+    context = {"paragraph": paragraph, "written": written, "trained": _trained(written, student)}
     return class_page(request, "coursework/paragraphs/write.html", student, form, **context)
 
 
@@ -65,9 +68,19 @@ def _review(request: HttpRequest, teacher: Membership) -> HttpResponse:
         teacher,
         form,
         written=written,
+        trained=_trained(written, teacher),
         waiting=[each for each in paragraphs if each.state == Paragraph.State.WAITING],
         settled=[each for each in paragraphs if each.state != Paragraph.State.WAITING],
     )
+
+
+def _trained(written: ClassCorpus, member: Membership) -> list[tuple[Tokenizer, bool]]:
+    """The corpus's newest tokenizers that the member may see, and whether the class sees each."""
+    if written.corpus is None:
+        return []
+    shared = set(member.classroom.tokenizer_set.values_list("pk", flat=True))
+    newest = written.corpus.tokenizers.visible_to(member.user)[:_MOST_LISTED]
+    return [(each, each.is_public or each.pk in shared) for each in newest]
 
 
 @require_POST

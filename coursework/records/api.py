@@ -16,6 +16,7 @@ from ..gradebook.marks import gradebook
 from ..gradebook.serializers import SolvedRowSerializer
 from ..models import validate_due
 from . import privacy
+from .accounts import join_accounts
 from .copying import copy_class
 
 
@@ -55,6 +56,10 @@ class ErasedSerializer(serializers.Serializer):
     tokenizers_trained_on_paragraphs = TrainedSerializer(many=True)
 
 
+class JoinAccountsSerializer(serializers.Serializer):
+    spare = serializers.CharField(help_text="The id of the member whose account goes.")
+
+
 class RecordViewSet(InClassViewSet):
     queryset = Membership.objects.all()
     for_members = ("export",)
@@ -65,6 +70,15 @@ class RecordViewSet(InClassViewSet):
         """One student's marks, with every attempt and its solution."""
         row = gradebook(self.classroom, [student_in(self.classroom, pk)]).rows[0]
         return Response(SolvedRowSerializer(row).data)
+
+    @extend_schema(request=JoinAccountsSerializer, responses=SolvedRowSerializer)
+    @action(detail=True, methods=["post"])
+    def join(self, request: Request, class_id: str, pk: str) -> Response:
+        """Move the work of this student's second account to this one, and delete the second."""
+        kept = student_in(self.classroom, pk)
+        spare = validated(JoinAccountsSerializer, request.data)["spare"]
+        join_accounts(kept, student_in(self.classroom, spare))
+        return self.work(request, class_id, pk)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)

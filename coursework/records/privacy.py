@@ -1,14 +1,13 @@
 """Exporting and erasing what the site holds about one student."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 
 from bpe_common.downloads import download
@@ -18,7 +17,8 @@ from lessons.models import Answer, Progress
 from tokenizers_app.corpora.text import joined_text, read_text
 from tokenizers_app.models import Corpus, Document, Tokenizer, TrainingRun
 
-from ..gradebook.marks import last_moment
+from ..gradebook.marks import gradebook, last_moment
+from ..gradebook.serializers import WorkSerializer
 from ..models import Paragraph
 from ..paragraphs.operations import runs_trained_on, tokenizers_trained_on
 
@@ -34,6 +34,7 @@ def export_student(student: Membership, *, by: Membership) -> dict[str, Any]:
     user, is_whole = student.user, by == student or is_whole_account(student)
     answers, progress = _all_lesson_work(user) if is_whole else _lesson_work_for_class(student)
     paragraphs = Paragraph.objects.filter(student=student)
+    works = gradebook(student.classroom, [student]).rows[0].works
     record = {
         "class": student.classroom.name,
         "name": student.name,
@@ -45,6 +46,8 @@ def export_student(student: Membership, *, by: Membership) -> dict[str, Any]:
         "answers": _rows(
             answers, "lesson__name key attempt question_text response_text score created_at"
         ),
+        "marks": WorkSerializer(works, many=True).data,
+        "pauses": _rows(student.pauses.order_by("started_at"), "started_at ended_at"),
         "progress": _rows(progress, "lesson__name place started_at finished_at"),
         "extensions": _rows(
             student.extensions.all(), "assignment__lesson__name due_at extra_attempts"
@@ -99,21 +102,12 @@ def _erase_lesson_work(student: Membership) -> None:
     answers, progress = _lesson_work_for_class(student)
     for other in student.user.memberships.filter(is_teacher=False).exclude(pk=student.pk):
         assigned = other.classroom.assignments.values("lesson")
-        answers = answers.exclude(lesson__in=assigned, created_at__range=_while_in(other))
+        answers = answers.exclude(
+            moved_for="", lesson__in=assigned, created_at__range=_while_in(other)
+        )
         progress = progress.exclude(lesson__in=assigned, updated_at__gte=other.joined_at)
     answers.delete()
     progress.delete()
-    _renumber_attempts(student.user)
-
-
-def _renumber_attempts(user: User) -> None:
-    """Closes the gaps in attempt numbers, since the attempts used are read off the last number."""
-    made = Counter[tuple[str, str]]()
-    answers = user.answers.order_by("attempt").values_list("pk", "lesson", "key", "attempt")
-    for pk, lesson, key, attempt in answers:
-        made[lesson, key] += 1
-        if attempt != made[lesson, key]:
-            Answer.objects.filter(pk=pk).update(attempt=made[lesson, key])
 
 
 def _all_lesson_work(user: User) -> tuple[QuerySet[Answer], QuerySet[Progress]]:
@@ -123,8 +117,9 @@ def _all_lesson_work(user: User) -> tuple[QuerySet[Answer], QuerySet[Progress]]:
 def _lesson_work_for_class(student: Membership) -> tuple[QuerySet[Answer], QuerySet[Progress]]:
     answers, progress = _all_lesson_work(student.user)
     lessons, while_in = student.classroom.lesson_set.all(), _while_in(student)
+    given_here = Q(moved_for="", lesson__in=lessons, created_at__range=while_in)
     return (
-        answers.filter(lesson__in=lessons, created_at__range=while_in),
+        answers.filter(given_here | Q(moved_for=student.classroom_id)),
         progress.filter(lesson__in=lessons, started_at__range=while_in),
     )
 

@@ -1,5 +1,6 @@
 """Sharing corpora, tokenizers and lessons with a class."""
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Q
@@ -50,6 +51,18 @@ def share_sources(lesson: Lesson) -> None:
         for classroom in lesson.classes.all() if tokenizer.owner_id == lesson.owner_id else ():
             if not _holds_another_class_writing(tokenizer, classroom):
                 tokenizer.classes.add(classroom)
+
+
+def share_with_writers(tokenizer: Tokenizer) -> None:
+    """Shares what a teacher trained on the class corpus with the class that wrote it.
+
+    Not if a text that the class cannot read was mixed in, since the merges can spell that out.
+    """
+    used = Corpus.objects.filter(documents__uses__run__tokenizer=tokenizer)
+    classes = Classroom.objects.taught_by(tokenizer.owner or AnonymousUser())
+    for classroom in classes.filter(class_corpus__corpus__in=used, archived_at=None):
+        if not used.filter(is_public=False).exclude(classes=classroom).exists():
+            tokenizer.classes.add(classroom)
 
 
 def stop_sharing(thing: Shareable, classroom: Classroom) -> None:

@@ -10,6 +10,7 @@ from classrooms.classes.access import for_teachers
 from classrooms.lookup import visible_or_404
 from classrooms.models import Membership
 
+from ..assignments.views import warn_of_obstacles
 from . import operations
 
 
@@ -24,6 +25,7 @@ def share(request: HttpRequest, teacher: Membership) -> HttpResponse:
         if "stop" in request.POST:
             operations.stop_sharing(thing, teacher.classroom)
             messages.success(request, f"“{thing}” is no longer shared with {teacher.classroom}.")
+            warn_of_obstacles(request, teacher.classroom.assignments.all(), by=teacher)
         else:
             operations.share(thing, by=teacher)
             messages.success(request, f"“{thing}” is shared with {teacher.classroom}.")

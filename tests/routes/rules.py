@@ -137,11 +137,12 @@ for_its_teacher("class-code class-settings class-archive class-copy class-share"
 for_its_teacher(
     "class-people class-roster class-slips member-remove member-restore member-password"
 )
-for_its_teacher("student student-erase")
+for_its_teacher("student student-erase student-join")
 for_its_teacher("api-class-new-code api-term-copy api-sharing-share api-sharing-unshare")
 for_its_teacher("api-import-roster api-slip-list api-member-list")
 for_its_teacher("api-member-detail api-member-reset-password api-member-restore", pk="member")
 for_its_teacher("api-student-erase api-student-work", pk="member")
+for_its_teacher("api-student-join", pk="member", spare="{member}")
 state("student-export", ITS_TEACHER)  # of a classmate
 state("api-student-export", ITS_TEACHER, pk="member")
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.dispatch import Signal
+
 from ..bpe import Merge, count_chunks, train_on_chunks
 from ..corpora.text import TextGoneError
 from ..engines import save_tokenizer
@@ -11,6 +13,8 @@ from ..jobs.states import JobError
 from ..models import Tokenizer, TrainingRun
 from .held_out import seen_and_unseen, tokens_by_merges
 from .selection import Span, Spans, length
+
+tokenizer_trained = Signal()  # sent with `tokenizer`, in the transaction that publishes it
 
 _LATEST_MERGES = 8
 _COUNTING_SHARE = 0.45  # of the progress bar
@@ -92,6 +96,7 @@ def train_tokenizer(run: TrainingRun, lease: Lease) -> None:
     with lease.finishing(stop_code=training.stop_reason, held_out_curve=curve):
         save_tokenizer(tokenizer, engine)
         lease.update(tokenizer=tokenizer)
+        tokenizer_trained.send(TrainingRun, tokenizer=tokenizer)
 
 
 def _spans(run: TrainingRun, held_out: bool) -> Spans:
