@@ -112,14 +112,16 @@ def how_many(asking: Asking, text: str = "", *, using: Lane) -> Question:
 @BLOCKS.add(Role.QUESTION, 'pieces "▁unbelievable" key=first guess\nHow does a chatbot see it?')
 def pieces(asking: Asking, text: str, *, using: Lane) -> Question:
     """Whole, in pieces or letter by letter? The tokenizer gives the answer."""
-    count = len(pieces_of(using, text))
-    right = 0 if count == 1 else 1 if count < len(text.strip()) else 2
+    found = pieces_of(using, text)
+    # A space is no letter of the word, whether it is a token or a part of one.
+    parts = [piece.strip().decode(errors="ignore") for piece in found if piece.strip()]
+    right = 0 if len(parts) == 1 else 1 if any(len(letters_of(one)) > 1 for one in parts) else 2
 
     def mark(response: Any) -> Marking:
         at = read_choice(response, _WAYS)
         return Marking(at == right, _WAYS[at])
 
     name = using.tokenizer.name
-    said = paragraph("Our tokenizer, “{}”, makes {} of it:", name, counted(count, "piece"))
+    said = paragraph("Our tokenizer, “{}”, makes {} of it:", name, counted(len(found), "piece"))
     solution = format_html("{}{}", said, stream(using, text))
     return Question("choice", mark, _WAYS[right], solution, options=list(map(escape, _WAYS)))

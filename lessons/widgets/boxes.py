@@ -1,11 +1,13 @@
 """Boxes that hold prose."""
 
+from functools import wraps
+from typing import Any
+
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
-from comparisons.lanes import Lane
-
-from ..display.chips import tokens_of
+from ..display.conditions import objections
 from ..display.scene import Place
 from ..markup.elements import BLOCKS, Role
 from .tools import drawn
@@ -42,21 +44,36 @@ def explain(place: Place) -> SafeString:
     return SafeString()
 
 
+# These three take their options from the signature of `objections`.
+_conditional = wraps(objections, assigned=())
+
+
 @BLOCKS.add(Role.BOX, "if installed=gpt2\nGPT-2 has {{vocabulary using=gpt2}} tokens.", "hides")
-def when(place: Place, *, using: Lane, installed: str = "", whole: str = "") -> SafeString:
-    """Shown only if the tokenizer `installed` is there, and the text `whole` is one token."""
-    return place.body() if _holds(place, using, installed, whole) else SafeString()
+@_conditional
+def when(place: Place, **conditions: Any) -> SafeString:
+    """Shown only if the tokenizer meets every condition: it has the text `whole` as one token,
+    keeps `capitals`, puts `spaces` in front of words, is `cheaper` on a text than the next in
+    `using`, or is that `starter`; or the tokenizer `installed` is there."""
+    return SafeString() if objections(place.scene, **conditions) else place.body()
 
 
 @BLOCKS.add(Role.BOX, 'unless whole="▁cat"\nOur tokenizer has to cut up its cat.', "hides")
-def unless(place: Place, *, using: Lane, installed: str = "", whole: str = "") -> SafeString:
+@_conditional
+def unless(place: Place, **conditions: Any) -> SafeString:
     """The opposite of `if`."""
-    return SafeString() if _holds(place, using, installed, whole) else place.body()
+    return place.body() if objections(place.scene, **conditions) else SafeString()
 
 
-def _holds(place: Place, lane: Lane, installed: str, whole: str) -> bool:
-    is_here = not installed or installed in place.scene.tokenizers
-    return is_here and (not whole or len(tokens_of(lane, whole)) == 1)
+@BLOCKS.add(Role.WIDGET, "assumes capitals")
+@_conditional
+def assumes(place: Place, **conditions: Any) -> SafeString:
+    """Takes the conditions of `if`, for what cannot be left out, such as a question. If one does
+    not hold, the editor names this line and teachers see a warning here."""
+    reasons = objections(place.scene, **conditions) if place.scene.for_teacher else []
+    if not reasons:
+        return SafeString()
+    warning = _("For the teacher: what follows may not be true. %(reasons)s")
+    return format_html('<p class="notice warning">{}</p>', warning % {"reasons": " ".join(reasons)})
 
 
 @BLOCKS.add(Role.WIDGET, "gpt2-note")

@@ -14,7 +14,7 @@ from ..markup.elements import between
 from .tools import Control, drawn, tool
 
 _MOST_ROWS, _COLUMNS = 12, 3
-_WIDEST_WINDOW = 100
+_WIDEST_WINDOW, _SPARE_PLACES = 100, 2
 _MARKERS = ("<|endoftext|>", "<|user|>", "<|assistant|>")
 
 
@@ -40,15 +40,24 @@ def _row(token_id: int) -> list[str]:
     return [f"{dice.uniform(-1, 1):+.2f}".replace("-", "−") for _ in range(_COLUMNS)]
 
 
+def _window_size(text: str, using: Lane, size: int) -> int:
+    return size or min(len(tokens_of(using, text)) + _SPARE_PLACES, _WIDEST_WINDOW)
+
+
+def _read_size(value: str) -> int:
+    return 0 if value == "fit" else between(1, _WIDEST_WINDOW)(value)
+
+
 @tool(
     'window "My name is Puff. What is my name?" size=8',
     Control("text", "The conversation so far", "lines"),
-    Control("size", "Room in the window", "range", 1, _WIDEST_WINDOW),
+    Control("size", "Room in the window", "range", 1, _WIDEST_WINDOW, _window_size),
 )
 def window(
-    scene: Scene, text: str, *, using: Lane, size: Annotated[int, between(1, _WIDEST_WINDOW)] = 32
+    scene: Scene, text: str, *, using: Lane, size: Annotated[int, _read_size] = 32
 ) -> SafeString:
-    """A context window that fills up, and what falls out of it."""
+    """A context window that fills up, and what falls out of it. `size=fit` just holds the text."""
+    size = _window_size(text, using, size)
     tokens = _spelled(using, text.replace("▁", " "))
     lost = b"".join(data for data, _ in tokens[:-size]).decode(errors="ignore")
     kept = tokens[-size:]

@@ -27,8 +27,10 @@ class Control:
     kind: str = "text"  # or lines, number, range, checkbox
     least: int = 0
     most: int = LONGEST_TEXT
+    computed: Callable[..., Any] | None = None  # gives its value, from all the widget's options
 
-    def shown(self, value: Any) -> Any:
+    def shown(self, options: dict[str, Any]) -> Any:
+        value = self.computed(**options) if self.computed else options[self.name]
         if self.kind == "lines":
             return re.sub(r"(?m)^ | $", "▁", value)
         return f"{value:g}" if isinstance(value, float) else value
@@ -44,7 +46,7 @@ def tool(example: str, *controls: Control) -> Callable[[Draw], Draw]:
             context = {
                 "id": place.scene.new_id(),
                 "source": place.block.call.source,
-                "controls": [(one, one.shown(arguments[one.name])) for one in controls],
+                "controls": [(one, one.shown(arguments)) for one in controls],
                 "output": "" if place.is_covered else output,
             }
             return drawn("tool", **context)

@@ -1,4 +1,4 @@
-"""Widgets that list tokens of a vocabulary."""
+"""Widgets that list a vocabulary's tokens, and show how it grows."""
 
 from typing import Annotated
 
@@ -9,7 +9,8 @@ from comparisons.lanes import Lane
 
 from ..display.chips import first_merges_of
 from ..display.corpus import corpus_counts
-from ..display.scene import Place
+from ..display.scene import Place, at_most
+from ..figures.training import corpus_tokens, vocabulary
 from ..markup.elements import BLOCKS, Role, between
 from .tools import drawn
 
@@ -20,6 +21,20 @@ Rows = Annotated[int, between(1, 50)]
 def first_merges(place: Place, *, using: list[Lane], rows: Rows = 6) -> SafeString:
     """The first merges that each tokenizer learned."""
     return format_html('<div class="card widget">{}</div>', first_merges_of(using, rows))
+
+
+@BLOCKS.add(Role.WIDGET, "growth")
+def growth(place: Place, *, using: Lane) -> SafeString:
+    """The vocabulary and the corpus's length, after up to four equal batches of merges."""
+    quarter = max(using.merges // 4, 1)
+    batch = quarter - quarter % 10 ** (len(str(quarter)) - 1)  # rounded down to one digit
+    rows: list[tuple[int, int, int, int]] = []
+    for merges in range(0, using.merges + 1, batch)[:5]:
+        lane = at_most(using, merges)
+        tokens = corpus_tokens(place.scene, using=lane)
+        saved = rows[-1][2] - tokens if rows else 0
+        rows.append((merges, vocabulary(place.scene, using=lane), tokens, saved))
+    return drawn("growth", rows=rows)
 
 
 @BLOCKS.add(Role.WIDGET, "rare-tokens rows=8", "reads-corpus")

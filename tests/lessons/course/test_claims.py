@@ -77,7 +77,7 @@ def test_code_glues_spaces_first():
 
 
 def test_later_merges_save_less_and_the_word_lane_lacks_the_examples(stories):
-    says("vocabulary", "the later a merge comes, the less it saves", "Puff saw a volcano")
+    says("vocabulary", "later merges tend to save less", "Puff saw a volcano")
     counts = [step.occurrences for step in stories.steps]
     assert counts == sorted(counts, reverse=True)
     assert not re.search("giraffe|volcano", starter_text())

@@ -1,0 +1,57 @@
+"""What a lesson's words may take for granted about its tokenizers.
+
+`::: if` and `::: unless` show words by these conditions, and `:: assumes` warns their author.
+"""
+
+from django.utils.translation import gettext as _
+
+from comparisons.lanes import Lane
+
+from .chips import tokens_of
+from .scene import Scene, two_or_more
+
+
+def objections(
+    scene: Scene,
+    *,
+    using: list[Lane],
+    installed: str = "",
+    whole: str = "",
+    capitals: bool = False,
+    spaces: bool = False,
+    cheaper: str = "",
+    starter: str = "",
+) -> list[str]:
+    """A sentence for each condition that does not hold of the first tokenizer."""
+    lane, found = using[0], []
+    if installed and installed not in scene.tokenizers:
+        found.append(_("The tokenizer “%(installed)s” is not installed."))
+    if whole and len(tokens_of(lane, whole)) != 1:
+        found.append(_("“%(name)s” does not have “%(whole)s” as one token."))
+    if capitals and lane.engine.encode("A") == lane.engine.encode("a"):
+        found.append(_("“%(name)s” turns capitals into small letters."))
+    if spaces and _chunk_offsets(lane, "a b") != [0, 1]:
+        found.append(_("“%(name)s” does not begin a word’s chunk with the space before it."))
+    if cheaper and not _is_cheaper(using, cheaper):
+        found.append(_("“%(name)s” needs no fewer tokens than “%(rival)s” for “%(cheaper)s”."))
+    if starter and lane.tokenizer.starter != starter:
+        found.append(_("It was written for the tokenizer “%(starter)s”, not for “%(name)s”."))
+    places = {
+        "name": lane.tokenizer.name,
+        "rival": using[:2][-1].tokenizer.name,
+        "installed": installed,
+        "whole": whole.replace(" ", "▁"),
+        "cheaper": cheaper,
+        "starter": starter,
+    }
+    return [sentence % places for sentence in found]
+
+
+def _chunk_offsets(lane: Lane, text: str) -> list[int]:
+    trace = lane.engine.trace(text)
+    return [trace.leaves[first].start for first in trace.chunk_starts]
+
+
+def _is_cheaper(lanes: list[Lane], text: str) -> bool:
+    first, second = (len(tokens_of(lane, text)) for lane in two_or_more(lanes)[:2])
+    return first < second
