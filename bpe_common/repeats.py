@@ -11,7 +11,7 @@ import secrets
 import socket
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
 from typing import Any
 
@@ -24,6 +24,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from . import costs
 from .ids import digest
 from .models import Receipt
 
@@ -108,7 +109,8 @@ def _claim(pk: str, sender: str) -> tuple[Receipt, bool]:
         elif time.monotonic() > deadline:
             return receipt, False
         else:
-            time.sleep(0.05)
+            with (costs.server.stand_in or nullcontext)():
+                time.sleep(0.05)
 
 
 def _is_abandoned(receipt: Receipt) -> bool:

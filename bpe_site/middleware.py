@@ -17,7 +17,11 @@ from django.middleware.common import CommonMiddleware
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
+from bpe_common.costs import refusal_of
+from bpe_common.turns import NoTurnError
 from tokenizers_app.jobs.outages import DISK_FULL, is_database_down, is_disk_full
+
+from .bodies import body_refusal
 
 Handler = Callable[[HttpRequest], HttpResponse]
 logger = logging.getLogger(__name__)
@@ -43,9 +47,11 @@ def client_address(get_response: Handler) -> Handler:
 
 
 class OutageMiddleware(MiddlewareMixin):
-    """Gives a full disk or a missing database an answer that says so."""
+    """Gives a full disk, a missing database or a request with no turn an answer that says so."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, NoTurnError):
+            return _refusal(request, 429, refusal_of(error), {"Retry-After": str(error.seconds)})
         if is_disk_full(error):
             status, message = 507, DISK_FULL
         elif is_database_down(error):
@@ -53,11 +59,25 @@ class OutageMiddleware(MiddlewareMixin):
         else:
             return None
         logger.error("%s (%s)", message, error)
-        if request.path.startswith("/api/") or not request.accepts("text/html"):
-            return JsonResponse({"detail": message}, status=status)
-        # Without the request, since finding its user would need the database.
-        page = render_to_string("bpe_site/outage.html", {"message": message})
-        return HttpResponse(page, status=status)
+        return _refusal(request, status, message)
+
+
+def _refusal(
+    request: HttpRequest, status: int, message: str, headers: dict[str, str] | None = None
+) -> HttpResponse:
+    if request.path.startswith("/api/") or not request.accepts("text/html"):
+        return JsonResponse({"detail": message}, status=status, headers=headers)
+    # Without the request, since finding its user would need the database.
+    page = render_to_string("bpe_site/outage.html", {"message": message, "status": status})
+    return HttpResponse(page, status=status, headers=headers)
+
+
+def refuse_large_bodies(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        message = body_refusal(request)
+        return _refusal(request, 413, message) if message else get_response(request)
+
+    return middleware
 
 
 def refuse_nul(get_response: Handler) -> Handler:

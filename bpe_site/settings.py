@@ -11,6 +11,7 @@ import environ
 import platformdirs
 import psutil
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from tokenizers_app.readers import Limits
@@ -72,6 +73,8 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "bpe_site.middleware.OutageMiddleware",
     "bpe_site.middleware.refuse_nul",
+    "bpe_site.middleware.refuse_large_bodies",
+    "bpe_common.costs.CostMiddleware",
     "bpe_common.repeats.handle_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "bpe_site.middleware.AppendSlashMiddleware",
@@ -190,6 +193,10 @@ SECRET_KEY = env.str("BPE_SECRET_KEY", "") or kept_secret(BPE_SECRET_KEY_FILE)
 
 AUTH_USER_MODEL = "classrooms.User"
 AUTHENTICATION_BACKENDS = ["classrooms.accounts.backend.LimitedBackend"]
+PASSWORD_HASHERS = [
+    "classrooms.accounts.hashing.PatientHasher",
+    *global_settings.PASSWORD_HASHERS[1:],
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -278,6 +285,11 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PAGINATION_CLASS": "bpe_site.rendering.Pagination",
+    "DEFAULT_PARSER_CLASSES": [
+        "bpe_site.bodies.BoundedJSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["bpe_site.rendering.FastJSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "bpe_site.rendering.IgnoreAccept",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
@@ -313,6 +325,8 @@ SPECTACULAR_SETTINGS = {
 
 BPE_MAX_MERGES = env.int("BPE_MAX_MERGES", 200_000)
 BPE_MAX_TEXT_CHARACTERS = env.int("BPE_MAX_TEXT_CHARACTERS", 100_000)  # per encode or compare
+# How long one visitor's dear requests may run before they are rationed.
+BPE_RATION_SECONDS = env.float("BPE_RATION_SECONDS", 30)
 
 BPE_MAX_CORPUS_BYTES = env.int("BPE_MAX_CORPUS_BYTES", 500 * 2**20)  # of text, as UTF-8
 BPE_MAX_USER_BYTES = env.int("BPE_MAX_USER_BYTES", 5120 * 2**20)

@@ -4,17 +4,18 @@ import json
 import posixpath
 import re
 from base64 import b64encode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
+from bpe_common.streaming import page_with_json
 from classrooms.models import Visitor
 
 from .lanes import Lane
-from .traces import comparison_state
+from .traces import lazy_state
 
 _ENTRY = "comparisons/offline-page.js"
 _SCRIPTS = ("site/fill-ins.js", "site/display.js")
@@ -29,21 +30,24 @@ _STYLES = (
 _IMPORT = re.compile(r'(?<=from ")\.\.?/[^"]+(?=";)')
 
 
-def offline_file(text: str, lanes: Sequence[Lane], user: Visitor, allow_special: bool) -> str:
+def offline_file(
+    text: str, lanes: Sequence[Lane], user: Visitor, allow_special: bool
+) -> Iterator[bytes]:
     """The HTML file. It holds the merges that this text uses, and no more of a tokenizer."""
     modules = {
         name: _data_address("text/javascript", source)
         for name, source in module_sources(_ENTRY).items()
     }
     context = {
-        "state": comparison_state(text, lanes, user, allow_special),
+        "state": lazy_state(text, lanes, user, allow_special),
         "icon": _data_address("image/svg+xml", static_text("site/favicon.svg")),
         "styles": _data_address("text/css", "".join(map(static_text, _STYLES))),
         "switches": _data_address("text/javascript", "".join(map(static_text, _SCRIPTS))),
         "entry": modules.pop(_ENTRY),
         "import_map": json.dumps({"imports": modules}),
     }
-    return render_to_string("comparisons/offline.html", context)
+    page = render_to_string("comparisons/offline.html", context)
+    return page_with_json(page, "comparison", context["state"])
 
 
 def _data_address(media_type: str, text: str) -> str:

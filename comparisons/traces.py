@@ -1,15 +1,16 @@
 """A lane's trace: as the browser needs it for every position of the slider, and step by step."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
 from classrooms.models import Visitor
-from tokenizers_app.bpe import Trace, families
+from tokenizers_app.bpe import Family, Trace, families
 from tokenizers_app.engines import refusals_as
 
 from .baselines import UNKNOWN_ID, Baseline, baseline_for
@@ -80,6 +81,14 @@ def comparison_state(
     text: str, lanes: Sequence[Lane], user: Visitor, allow_special: bool = False
 ) -> dict[str, Any]:
     """A comparison as the JSON that `static/comparisons/comparison.js` starts from."""
+    state = lazy_state(text, lanes, user, allow_special)
+    return state | {"lanes": [lane | {"trace": lane["trace"]()} for lane in state["lanes"]]}
+
+
+def lazy_state(
+    text: str, lanes: Sequence[Lane], user: Visitor, allow_special: bool = False
+) -> dict[str, Any]:
+    """`comparison_state` for `json_pieces`, which holds one lane's trace at a time."""
     return {
         "text": text,
         "allowSpecial": allow_special,
@@ -88,7 +97,7 @@ def comparison_state(
                 "id": lane.tokenizer.pk,
                 "merges": None if lane.has_all_merges else lane.merges,
                 "baseline": lane.baseline,
-                "trace": trace_json(lane, text, allow_special, user),
+                "trace": partial(trace_json, lane, text, allow_special, user),
             }
             for lane in lanes
         ],
@@ -118,14 +127,19 @@ def replay(lane: Lane, text: str, allow_special: bool = False) -> Replay:
     engine = lane.engine
     trace = engine.trace(text, allow_special)
     leaves, left = trace.leaves, len(trace.leaves)
-    made = sorted((f for f in families(trace) if f.rank < lane.merges), key=attrgetter("rank"))
+    made: dict[tuple[int, int], tuple[Family, list[tuple[int, int]]]] = {}
+    joined: Counter[tuple[int, int]] = Counter()
+    for family in families(trace):
+        if family.rank < lane.merges:
+            token, step = family.token, (family.rank, family.token.id)
+            _, places = made.setdefault(step, (family, []))
+            places.append((leaves[token.first].start, leaves[token.stop - 1].end))
+            joined[step] += len(family.parts) - 1
     steps = []
-    for (rank, token_id), group in groupby(made, attrgetter("rank", "token.id")):
-        alike = list(group)
-        left -= sum(len(family.parts) - 1 for family in alike)
-        places = [(leaves[f.token.first].start, leaves[f.token.stop - 1].end) for f in alike]
-        parts = [part.id for part in alike[0].parts]
-        count = engine.steps[rank].occurrences
+    for rank, token_id in sorted(made, key=itemgetter(0)):
+        first, places = made[rank, token_id]
+        left -= joined[rank, token_id]
+        parts, count = [part.id for part in first.parts], engine.steps[rank].occurrences
         steps.append(
             ReplayStep(rank, token_id, parts, engine.token_text(token_id), count, places, left)
         )

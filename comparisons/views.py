@@ -5,18 +5,22 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
+from bpe_common.streaming import page_with_json, response_of
 from classrooms.models import Visitor
 from tokenizers_app.models import Tokenizer
+from tokenizers_app.tokenizers.work import spend_on_text
 
 from .lanes import MAX_LANES, Lane, LaneChoice, visible_lanes
 from .models import SavedComparison
 from .offline import module_sources
-from .traces import comparison_state
+from .traces import lazy_state
 
 SENTENCE = "Puff saw an unbelievable thundercat"
 _OPENING_STARTERS = ("stories-en", "stories-de", "python")
@@ -24,28 +28,28 @@ _OFFERED = 300
 
 
 @require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    state = comparison_state(SENTENCE, _opening_lanes(request.user), request.user)
+def home(request: HttpRequest) -> HttpResponseBase:
+    state = lazy_state(SENTENCE, _opening_lanes(request.user), request.user)
     context = {"state": state, "modules": _modules("comparisons/home-page.js")}
-    return render(request, "comparisons/home.html", context)
+    return _page(request, "comparisons/home.html", context)
 
 
 @require_safe
-def compare(request: HttpRequest) -> HttpResponse:
+def compare(request: HttpRequest) -> HttpResponseBase:
     choices = [LaneChoice.from_address(value) for value in request.GET.getlist("t")]
     text = request.GET.get("text", SENTENCE)
     return _compare_page(request, text, choices, request.GET.get("special") == "1")
 
 
 @require_safe
-def saved_comparison(request: HttpRequest, pk: str) -> HttpResponse:
+def saved_comparison(request: HttpRequest, pk: str) -> HttpResponseBase:
     saved = get_object_or_404(SavedComparison, pk=pk)
     return _compare_page(request, saved.text, saved.choices, saved.allow_special)
 
 
 def _compare_page(
     request: HttpRequest, text: str, choices: Sequence[LaneChoice], allow_special: bool
-) -> HttpResponse:
+) -> HttpResponseBase:
     """The compare page. An address that asks for too much opens, and says what was left out."""
     user, limit = request.user, settings.BPE_MAX_TEXT_CHARACTERS
     lanes = visible_lanes(choices[:MAX_LANES], user)
@@ -57,13 +61,25 @@ def _compare_page(
     if len(lanes) < len(choices[:MAX_LANES]):
         hint = "" if user.is_authenticated else " Sign in if it was shared with you."
         notices.append(f"A tokenizer in this link is private or deleted, so it is left out.{hint}")
-    state = comparison_state(text[:limit], lanes or _opening_lanes(user), user, allow_special)
+    text, lanes = text[:limit], lanes or _opening_lanes(user)
+    try:
+        spend_on_text(request, text, [lane.engine for lane in lanes])
+    except ValidationError as refusal:
+        text = ""
+        notices += refusal.messages
+    state = lazy_state(text, lanes, user, allow_special)
     context = {
         "state": state | {"offered": _offered(user, lanes), "maxLanes": MAX_LANES},
         "notices": notices,
         "modules": _modules("comparisons/compare-page.js"),
     }
-    return render(request, "comparisons/compare.html", context)
+    return _page(request, "comparisons/compare.html", context)
+
+
+def _page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponseBase:
+    page = render_to_string(template, context, request)
+    pieces = page_with_json(page, "comparison", context["state"])
+    return response_of(pieces, "text/html; charset=utf-8")
 
 
 def _opening_lanes(user: Visitor) -> list[Lane]:

@@ -20,6 +20,7 @@ from bpe_site.settings import *  # noqa: E402, F403
 from bpe_site.settings import DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+BPE_RATION_SECONDS = 3600  # or one test would use up the next one's
 WHITENOISE_AUTOREFRESH = True  # or each test's client would list every static file
 
 if not ON_POSTGRESQL:

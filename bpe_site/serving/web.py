@@ -4,6 +4,7 @@ import errno
 import socket
 import sys
 from ipaddress import ip_address
+from typing import Any
 
 import psutil
 from django.conf import settings
@@ -11,9 +12,15 @@ from django.core.management import CommandError
 from django.core.servers.basehttp import get_internal_wsgi_application
 from waitress.server import create_server
 
+from bpe_common import costs
+
+from .sharing import Connection, Threads
+
 # A browser keeps up to six connections open, so waitress's default of 100 is 16 students.
 # On Windows, `select` takes 512 at most.
 CONNECTIONS = 500 if sys.platform == "win32" else 1000
+THREADS = 6
+PLACES_IN_LINE = 32  # a class, and two more
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -71,10 +78,12 @@ def _url(host: str, port: int) -> str:
 def run_web_server(listener: socket.socket) -> None:
     """Answer requests until SystemExit or KeyboardInterrupt is raised in this thread."""
     _allow_open_files(4 * CONNECTIONS)
-    create_server(
+    # A light request gives the interpreter up at every query, and waits this long to get it back.
+    sys.setswitchinterval(0.001)
+    server: Any = create_server(
         get_internal_wsgi_application(),
         sockets=[listener],
-        threads=6,
+        threads=THREADS,
         connection_limit=CONNECTIONS,
         channel_timeout=60,
         asyncore_use_poll=True,
@@ -82,7 +91,12 @@ def run_web_server(listener: socket.socket) -> None:
         max_request_body_size=max(2**30, 2 * settings.BPE_MAX_UPLOAD_BYTES),
         clear_untrusted_proxy_headers=False,  # middleware.py decides what to trust
         ident="",
-    ).run()
+        outbuf_high_watermark=sys.maxsize,  # above it, a thread would wait for its reader
+    )
+    server.channel_class = Connection
+    stand_in = Threads(server.task_dispatcher, THREADS).stand_in
+    costs.server = costs.Server(places=PLACES_IN_LINE, at_once=1, stand_in=stand_in)
+    server.run()
 
 
 def _allow_open_files(wanted: int) -> None:

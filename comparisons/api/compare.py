@@ -3,16 +3,17 @@
 from functools import cache
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from bpe_common.downloads import attachment
+from bpe_common.streaming import json_response, response_of
 from tokenizers_app.engines import refusals_as
-from tokenizers_app.tokenizers.serializers import EncodingSerializer, encoding_json
+from tokenizers_app.tokenizers.serializers import EncodingSerializer, lazy_encoding
+from tokenizers_app.tokenizers.work import spend_on_text
 
 from ..lanes import Lane, open_lanes
 from ..offline import offline_file
@@ -87,60 +88,54 @@ def _asked(
 ) -> tuple[str, list[Lane], bool]:
     data = {} if request.data is None else request.data
     asked = _reusable(serializer).run_validation(data)
-    return asked["text"], open_lanes(asked["tokenizers"], request.user), asked["allow_special"]
-
-
-def _answer(results: list[dict[str, Any]]) -> Response:
-    response = Response({"results": results})
-    # It is in a cycle with its view, so thousands of tokens would wait for the collector.
-    response.add_post_render_callback(lambda _: results.clear())
-    return response
+    lanes = open_lanes(asked["tokenizers"], request.user)
+    spend_on_text(request, asked["text"], [lane.engine for lane in lanes])
+    return asked["text"], lanes, asked["allow_special"]
 
 
 class CompareView(ComparingView):
     @extend_schema(
         request=ComparisonSerializer, responses=_results("Compared", LaneTokensSerializer)
     )
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponseBase:
         """Split one text with up to six tokenizers."""
         text, lanes, allow_special = _asked(request)
-        return _answer([self._split(lane, text, allow_special) for lane in lanes])
+        return json_response({"results": (self._split(one, text, allow_special) for one in lanes)})
 
     def _split(self, lane: Lane, text: str, allow_special: bool) -> dict[str, Any]:
         if lane.baseline:
             baseline, _ = lane_baseline(lane, self.request.user)
-            encoding = encoding_json(baseline, baseline.tokens(text))
+            encoding = lazy_encoding(baseline, baseline.tokens(text))
         else:
             with refusals_as("text"):
                 tokens = lane.engine.tokens(text, lane.merges, allow_special)
-            encoding = encoding_json(lane.engine, tokens)
+            encoding = lazy_encoding(lane.engine, tokens)
         return {"tokenizer": lane.tokenizer.pk, **encoding, "token_count": len(encoding["ids"])}
 
 
 class TracesView(ComparingView):
     @extend_schema(request=ComparisonSerializer, responses=_results("Traces", TraceSerializer))
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponseBase:
         """One encoding from which the tokens at any number of merges can be read off."""
         text, lanes, allow_special = _asked(request)
-        return _answer([trace_json(lane, text, allow_special, request.user) for lane in lanes])
+        traces = (trace_json(lane, text, allow_special, request.user) for lane in lanes)
+        return json_response({"results": traces})
 
 
 class ReplayView(ComparingView):
     @extend_schema(request=ReplayInputSerializer, responses=_results("Replays", ReplaySerializer))
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponseBase:
         """The merges that each tokenizer applies to the text, in order."""
         text, lanes, allow_special = _asked(request, ReplayInputSerializer)
         with refusals_as("text"):
-            replays = [replay(lane, text, allow_special) for lane in lanes]
-        return Response(
-            {"results": [vars(one) | {"steps": list(map(vars, one.steps))} for one in replays]}
-        )
+            return json_response({"results": (replay(one, text, allow_special) for one in lanes)})
 
 
 class FileView(ComparingView):
     @extend_schema(request=ComparisonSerializer, responses={(200, "text/html"): OpenApiTypes.STR})
-    def post(self, request: Request) -> HttpResponse:
+    def post(self, request: Request) -> HttpResponseBase:
         """The comparison as one HTML file whose sliders and trees work with no server."""
         text, lanes, allow_special = _asked(request)
+        pieces = offline_file(text, lanes, request.user, allow_special)
         headers = attachment("comparison", ".html")
-        return HttpResponse(offline_file(text, lanes, request.user, allow_special), headers=headers)
+        return response_of(pieces, "text/html; charset=utf-8", headers=headers)

@@ -5,15 +5,18 @@ from dataclasses import asdict
 from typing import Any
 
 from django.core.cache import cache
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from bpe_common.api_errors import TooMany
 from bpe_common.api_fields import validated
+from bpe_common.costs import SLOW_WORK, spend
+from bpe_common.streaming import json_response, rows
 from bpe_common.throttling import WINDOW_MINUTES, address_of
 from tokenizers_app.engines import refusals_as
+from tokenizers_app.tokenizers.work import spend_on_text
 
 from ..lanes import open_lanes
 from ..why.explaining import Explanation, explain
@@ -24,6 +27,7 @@ from .lanes import ComparingView, ComparisonSerializer, LaneSerializer, lanes_fi
 
 FREE_BYTES = 2_000
 RATION_BYTES = 1_000_000  # for each address, in each web process
+_EVERY_CUT = 10  # times the work of encoding
 
 
 class ExplainSerializer(ComparisonSerializer):
@@ -84,22 +88,21 @@ class ExplainView(ComparingView):
         request=ExplainSerializer,
         responses=inline_serializer("Explained", {"differences": DifferenceSerializer(many=True)}),
     )
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponseBase:
         """A reason for each byte offset at which exactly one of two tokenizers cuts."""
         asked = validated(ExplainSerializer, request.data)
         first, second = open_lanes(asked["tokenizers"], request.user)
-        if asked["offset"] is None:
-            ration(request, asked["text"])
+        text, offset = asked["text"], asked["offset"]
+        if offset is None:
+            ration(request, text)
+        spend_on_text(
+            request, text, [first.engine, second.engine], _EVERY_CUT if offset is None else 1
+        )
+        spend(request, SLOW_WORK)  # for counting pairs in a training text
+        found = explain((first, second), text, request.user, asked["allow_special"], offset)
+        describe = _difference if offset is None else _difference_in_full
         with refusals_as("text"):
-            found = explain(
-                (first, second),
-                asked["text"],
-                request.user,
-                asked["allow_special"],
-                asked["offset"],
-            )
-        describe = _difference if asked["offset"] is None else _difference_in_full
-        return Response({"differences": list(map(describe, found))})
+            return json_response({"differences": rows(map(describe, found))})
 
 
 def _difference(explanation: Explanation) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Every cut on which two lanes disagree, with its reason and evidence."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from classrooms.models import Visitor
@@ -35,17 +36,15 @@ def explain(
     user: Visitor,
     allow_special: bool = False,
     offset: int | None = None,
-) -> list[Explanation]:
+) -> Iterator[Explanation]:
     """Explains each differing cut; with `offset`, that one alone, with excerpts from the corpus."""
     sides = (LaneCuts(lanes[0], text, allow_special), LaneCuts(lanes[1], text, allow_special))
     texts = [training_text(lane.tokenizer, user) for lane in lanes]
-    explanations = []
     for found in differences(sides, only=offset):
         seen = _sightings(found, sides[found.cut_by], texts[found.cut_by])
         quotations = [] if offset is None else _quotations(found, lanes, texts, seen)
         phrase = sentences.explain(found, lanes, seen)
-        explanations.append(Explanation(found, phrase, seen.count if seen else None, quotations))
-    return explanations
+        yield Explanation(found, phrase, seen.count if seen else None, quotations)
 
 
 def _sightings(

@@ -1,5 +1,6 @@
 """Why one lane cuts where the other does not."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -34,9 +35,10 @@ class Difference:
     pair: tuple[bytes, bytes] | None = None  # the tokens on either side of the cut
 
 
-def differences(sides: tuple[LaneCuts, LaneCuts], only: int | None = None) -> list[Difference]:
-    offsets = sides[0].cuts ^ sides[1].cuts
-    return [_difference(sides, offset) for offset in sorted(offsets) if only in (None, offset)]
+def differences(sides: tuple[LaneCuts, LaneCuts], only: int | None = None) -> Iterator[Difference]:
+    offsets = range(len(sides[0].cuts.rows)) if only is None else [only]
+    differing = (at for at in offsets if (at in sides[0].cuts) != (at in sides[1].cuts))
+    return (_difference(sides, offset) for offset in differing)
 
 
 def _difference(sides: tuple[LaneCuts, LaneCuts], offset: int) -> Difference:

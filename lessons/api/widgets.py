@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from django.core.exceptions import ValidationError
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.permissions import AllowAny
@@ -11,16 +12,21 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from bpe_common.api_fields import ExactTextField, validated
+from bpe_common.costs import COPIED_FOR_A_BYTE, spend
+from bpe_common.streaming import json_response
 from comparisons.lanes import LaneChoice, open_lanes
+from comparisons.training_text import SAMPLE_CHARACTERS
 from tokenizers_app.bpe import TokenizerError, utf8
 from tokenizers_app.bpe.reference import Ties
+from tokenizers_app.engines import engine_for
 from tokenizers_app.models import Tokenizer
 from tokenizers_app.tokenizers.serializers import MergesField, TextField
+from tokenizers_app.tokenizers.work import spend_on_text
 
 from ..display.scene import Playground, Scene
 from ..markup.calls import read_call
 from ..markup.document import MOST_LIVE_FIGURES
-from ..markup.elements import FIGURES
+from ..markup.elements import FIGURES, LONGEST_TEXT
 from ..markup.header import MOST_TOKENIZERS
 from ..markup.mistakes import WritingError
 from ..toy.rounds import Round, rounds
@@ -29,6 +35,8 @@ from ..widgets.tools import TOOLS, redraw
 
 _LONGEST_CALL = 5_000
 _MERGE_PAGE = 500
+_DRAWING = 4  # times the work of encoding
+_A_FIGURE = 2_000  # the work of one, besides its text
 
 
 class WidgetView(APIView):
@@ -64,6 +72,9 @@ class RedrawView(WidgetView):
         found = Tokenizer.objects.visible_to(request.user).in_bulk(asked["tokenizers"].values())
         named = {name: found[pk] for name, pk in asked["tokenizers"].items() if pk in found}
         call = read_call(asked["widget"], TOOLS, "widget", 0, asked["values"])
+        chosen = {name: named[name] for name in call.tokenizer_names if name in named}
+        engines = map(engine_for, chosen.values())
+        spend_on_text(request, call.values.get("text", ""), engines, _DRAWING, LONGEST_TEXT)
         return Response({"html": redraw(Scene(request.user, named), call)})
 
 
@@ -85,13 +96,20 @@ class LiveFiguresView(WidgetView):
             "DrawnFigures", {"figures": serializers.ListField(child=serializers.CharField())}
         ),
     )
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponseBase:
         """Live figures, as HTML, for a text and a position of the slider."""
         asked = validated(LiveFiguresSerializer, request.data)
         [lane] = open_lanes([LaneChoice(asked["tokenizer"], asked["merges"])], request.user)
         scene = Scene(request.user, {}, playground=Playground(lane, asked["text"]))
         calls = [read_call(one, FIGURES, "figure", 0, {"live": "yes"}) for one in asked["figures"]]
-        return Response({"figures": list(map(scene.figure, calls))})
+        for call in calls:
+            if "text" in call.values:
+                spend_on_text(request, call.values["text"] or asked["text"], [lane.engine])
+            if "reads-corpus" in call.element.traits:
+                read = min(lane.tokenizer.trained_characters or 0, SAMPLE_CHARACTERS)
+                spend(request, read // COPIED_FOR_A_BYTE)
+            spend(request, _A_FIGURE)
+        return json_response({"figures": map(scene.figure, calls)})
 
 
 class ToyTrainingSerializer(serializers.Serializer):

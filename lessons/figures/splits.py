@@ -1,45 +1,67 @@
 """Figures about how one text is split."""
 
+from itertools import accumulate, takewhile
+
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import ngettext
 
 from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 from tokenizers_app.templatetags.tokens import token
 
-from ..display.chips import chips, pieces_of, run_of, tokens_of
+from ..display.chips import chips, run_of
 from ..display.scene import Scene
-from ..markup.elements import FIGURES, Role
+from ..markup.elements import FIGURES, LONGEST_TEXT, Role
+
+_DRAWN_BYTES = 4 * LONGEST_TEXT  # all that an author can write
+
+
+def _ids(lane: Lane, text: str) -> list[int]:
+    return lane.engine.encode(text, lane.merges)
+
+
+def _drawn(lane: Lane, text: str) -> tuple[list[int], str]:
+    """The ids that a figure draws, and the words for the rest of a reader's long text."""
+    ids = _ids(lane, text)
+    sizes = accumulate(len(lane.spelling(token_id)) for token_id in ids)
+    fitting = sum(1 for _ in takewhile(lambda size: size <= _DRAWN_BYTES, sizes))
+    rest = len(ids) - fitting
+    more = ngettext("… and %(count)s more token", "… and %(count)s more tokens", rest)
+    return ids[:fitting], " " + more % {"count": f"{rest:,}"} if rest else ""
 
 
 @FIGURES.add(Role.FIGURE, 'tokens "▁thundercat" ids')
 def tokens(scene: Scene, text: str, *, using: Lane, ids: bool = False) -> SafeString:
     """The text as tokens; with `ids`, each with its id."""
-    found = tokens_of(using, text)
-    return run_of(token(using.spelling(one.id), one.id if ids else None) for one in found)
+    found, more = _drawn(using, text)
+    drawn = run_of(token(using.spelling(one), one if ids else None) for one in found)
+    return format_html("{}{}", drawn, more)
 
 
 @FIGURES.add(Role.FIGURE, 'chip "▁the"')
 def chip(scene: Scene, text: str, *, using: Lane) -> SafeString:
     """The text drawn as one piece, whether or not it is a token."""
-    return chips([text])
+    return format_html("{}{}", chips([text[:LONGEST_TEXT]]), "…" if text[LONGEST_TEXT:] else "")
 
 
 @FIGURES.add(Role.FIGURE, 'ids "Puff saw"')
 def id_list(scene: Scene, text: str, *, using: Lane) -> str:
     """The text's ids."""
-    return ", ".join(str(one.id) for one in tokens_of(using, text))
+    found, more = _drawn(using, text)
+    return ", ".join(map(str, found)) + more
 
 
 @FIGURES.add(Role.FIGURE, 'count "unbelievable"')
 def count(scene: Scene, text: str, *, using: Lane) -> int:
     """The number of tokens in the text."""
-    return len(tokens_of(using, text))
+    return len(_ids(using, text))
 
 
 @FIGURES.add(Role.FIGURE, 'length "unbelievable"')
 def length(scene: Scene, text: str, *, using: Lane) -> str:
     """The same with its noun: “1 token”, “6 tokens”."""
-    return counted(len(tokens_of(using, text)), "token")
+    return counted(len(_ids(using, text)), "token")
 
 
 @FIGURES.add(Role.FIGURE, 'bytes "café"')
@@ -51,5 +73,5 @@ def byte_count(scene: Scene, text: str, *, using: Lane) -> int:
 @FIGURES.add(Role.FIGURE, 'characters-per-token "Puff saw an egg"')
 def characters_per_token(scene: Scene, text: str, *, using: Lane) -> str:
     """The text's characters divided by its tokens."""
-    pieces = pieces_of(using, text)
-    return f"{len(text) / len(pieces):.2f}" if pieces else "–"
+    ids = _ids(using, text)
+    return f"{len(text) / len(ids):.2f}" if ids else "–"

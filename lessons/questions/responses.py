@@ -75,7 +75,9 @@ def gaps_between(letters: Sequence[str]) -> list[int]:
 
 def read_cuts(response: Any, letters: Sequence[str]) -> set[int]:
     gaps = gaps_between(letters)
-    if not (isinstance(response, list) and all(_is_index(at) and at in gaps for at in response)):
+    # The response is stored as it was sent, so repeats may not make it long.
+    is_list = isinstance(response, list) and len(response) <= max(len(gaps), LONGEST_ANSWER)
+    if not (is_list and all(_is_index(at) and at in gaps for at in response)):
         raise ValidationError("Send the cuts as a list of byte offsets between the letters.")
     return set(response)
 

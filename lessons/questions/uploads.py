@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from bpe_common.costs import Aside
 from bpe_common.plurals import counted
 from comparisons.lanes import Lane
 
@@ -17,6 +18,8 @@ from ..markup.elements import BLOCKS, Role, between
 from ..toy.words import Rule
 from .question import Asking, Marking, Question
 from .responses import read_text
+
+_marking = Aside(1)  # it can take seconds, and a class hands in together
 
 
 @BLOCKS.add(
@@ -37,7 +40,8 @@ def homework(
     text = homework_text(using, asking.scene.user)
 
     def mark(response: Any) -> Marking:
-        verdict = judge(read_merge_list(read_text(response, LONGEST_LIST)), text, rule, merges)
+        with _marking():
+            verdict = judge(read_merge_list(read_text(response, LONGEST_LIST)), text, rule, merges)
         said = f"{verdict.agreed} of {counted(verdict.wanted, 'merge')} right"
         said += f" ({verdict.cause})" if verdict.cause else ""
         return Marking(verdict.score, said, _feedback(verdict, rule))

@@ -51,7 +51,7 @@ def test_redis_over_tls_must_show_a_trusted_certificate_for_its_name(tmp_path):
         assert wake_a_worker(BPE_DATA_DIR=tmp_path, CELERY_BROKER_URL=trusted).stdout == "True\n"
 
 
-@pytest.mark.parametrize(("cores", "processes"), [(2, 4), (24, 16), (192, 16)])
+@pytest.mark.parametrize(("cores", "processes"), [(2, 9), (24, 16), (192, 16)])
 def test_a_large_host_stays_within_the_connections_of_postgresql(monkeypatch, cores, processes):
     monkeypatch.delenv("WEB_CONCURRENCY", raising=False)
     monkeypatch.setattr("os.cpu_count", lambda: cores)

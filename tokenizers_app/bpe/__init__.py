@@ -16,7 +16,7 @@ from .split import split as split_text
 from .split import split_special, utf8
 from .storage import Stored
 from .tokenizer import Tokenizer
-from .trace import Family, Token, Trace, families
+from .trace import Family, Part, Token, Trace, families
 from .training import train, train_on_chunks, warm_up
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "ChunkCounts",
     "Family",
     "Merge",
+    "Part",
     "Rules",
     "StopReason",
     "Stored",

@@ -1,7 +1,7 @@
 """The one interface of every tokenizer. Callers ask it what it can do, never what it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from .errors import TokenizerError
@@ -86,6 +86,10 @@ class BaseTokenizer(ABC):
     ) -> list[int]:
         """The ids of `tokens`."""
         return [token.id for token in self.tokens(text, merges, allow_special)]
+
+    def decode_in_pieces(self, ids: Sequence[int]) -> Iterator[str]:
+        """The text of `decode`, which a tokenizer may give without holding all of it."""
+        yield self.decode(ids)
 
     def chunk_count(self, text: str) -> int:
         return len(self.trace(text).chunk_starts)

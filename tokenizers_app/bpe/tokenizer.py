@@ -1,5 +1,6 @@
 """A byte-level BPE tokenizer, trained here or imported."""
 
+import codecs
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, repeat
@@ -16,6 +17,8 @@ from .rules import Rules
 from .split import utf8
 from .trace import Join, Token, Trace
 from .vocabulary import Vocabulary
+
+_IDS_AT_ONCE = 1_000
 
 
 class Tokenizer(BaseTokenizer):
@@ -107,6 +110,11 @@ class Tokenizer(BaseTokenizer):
 
     def decode(self, ids: Iterable[int]) -> str:
         return b"".join(map(self.token_bytes, ids)).decode("utf-8", "replace")
+
+    def decode_in_pieces(self, ids: Sequence[int]) -> Iterator[str]:
+        batches = (ids[at : at + _IDS_AT_ONCE] for at in range(0, len(ids), _IDS_AT_ONCE))
+        data = (b"".join(map(self.token_bytes, batch)) for batch in batches)
+        return codecs.iterdecode(data, "utf-8", "replace")
 
     def tokens(
         self, text: str, merges: int | None = None, allow_special: bool = False

@@ -57,10 +57,11 @@ class Family(NamedTuple):
 
 
 def families(trace: Trace) -> Iterator[Family]:
-    widest = {at: Part(leaf.id, at, at + 1) for at, leaf in enumerate(trace.leaves)}
+    widest: dict[int, Part] = {}
     for join in trace.joins:
-        parts = [widest[join.first]]
-        while parts[-1].stop < join.stop:
-            parts.append(widest.pop(parts[-1].stop))
+        parts, at = [], join.first
+        while at < join.stop:
+            parts.append(widest.pop(at, None) or Part(trace.leaves[at].id, at, at + 1))
+            at = parts[-1].stop
         widest[join.first] = Part(join.id, join.first, join.stop)
         yield Family(join.rank, widest[join.first], tuple(parts))

@@ -1,7 +1,7 @@
 from dataclasses import asdict
 
 from django.db.models import QuerySet
-from django.http import Http404, StreamingHttpResponse
+from django.http import FileResponse, Http404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import status
@@ -20,7 +20,7 @@ from .operations import add_corpus, add_to_corpus, read_again, remove_from_corpu
 from .search import search
 from .serializers import CorpusSerializer
 from .summary import Summary, summary_of
-from .text import joined_text
+from .views import text_response
 
 _FILE_ID = [OpenApiParameter("file_id", str, OpenApiParameter.PATH)]
 
@@ -39,10 +39,9 @@ class CorpusViewSet(ShareableViewSet):
 
     @extend_schema(responses={(200, "text/plain"): OpenApiTypes.STR})
     @action(detail=True)
-    def text(self, request: Request, pk: str) -> StreamingHttpResponse:
+    def text(self, request: Request, pk: str) -> FileResponse:
         """The stored text as UTF-8, with one blank line between documents."""
-        text = joined_text(self.get_object().listed_documents())
-        return StreamingHttpResponse(text, content_type="text/plain; charset=utf-8")
+        return text_response(request, self.get_object())
 
     @extend_schema(responses=serializers.CorpusFileSerializer(many=True))
     @action(detail=True)

@@ -2,13 +2,15 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count, F, Q
-from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from bpe_common.costs import COPIED_FOR_A_BYTE, spend
 from bpe_common.downloads import attachment
 from bpe_common.forms import errors_on, posted, render_form
 from bpe_common.pages import named_like, page_of
+from bpe_common.streaming import file_response
 from classrooms.lookup import visible_or_404
 from classrooms.pages import delete_and_go, edit_own
 from classrooms.permissions import require_may_train, signed_in_user
@@ -52,13 +54,15 @@ def status(request: HttpRequest, pk: str) -> HttpResponse:
     return JsonResponse({"job": job and job.pk, "progress": job and job.progress, "file": activity})
 
 
-def download(request: HttpRequest, pk: str) -> StreamingHttpResponse:
+def download(request: HttpRequest, pk: str) -> FileResponse:
     corpus = visible_or_404(Corpus, pk, request.user)
-    return StreamingHttpResponse(
-        joined_text(corpus.listed_documents()),
-        content_type="text/plain; charset=utf-8",
-        headers=attachment(corpus.name, ".txt"),
-    )
+    return text_response(request, corpus, headers=attachment(corpus.name, ".txt"))
+
+
+def text_response(request: HttpRequest, corpus: Corpus, **options: Any) -> FileResponse:
+    spend(request, corpus.bytes // COPIED_FOR_A_BYTE)
+    pieces = map(str.encode, joined_text(corpus.listed_documents()))
+    return file_response(pieces, "text/plain; charset=utf-8", **options)
 
 
 @login_required

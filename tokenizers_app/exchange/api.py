@@ -18,6 +18,7 @@ from ..bpe.formats import EXPORT_FORMATS
 from ..models import Tokenizer
 from ..runs.settings import MAX_SPECIAL_TOKEN_LENGTH, MAX_SPECIAL_TOKENS
 from ..tokenizers.serializers import TokenizerSerializer
+from ..tokenizers.work import spend_on_import
 from .downloads import download, offers
 from .operations import fetch_tokenizer, import_tokenizer
 
@@ -66,6 +67,7 @@ class ImportView(APIView):
         """
         given = validated(ImportSerializer, request.data)
         name, files = given.pop("name"), given.pop("file")
+        spend_on_import(request, files)
         return _created(import_tokenizer(name, files, by=signed_in_user(request), **given))
 
 

@@ -13,6 +13,7 @@ from ..bpe import NORMAL_FORMS, SPLIT_PATTERNS
 from ..bpe.formats import WELL_KNOWN
 from ..models import Tokenizer
 from ..runs.settings import MAX_SPECIAL_TOKEN_LENGTH, MAX_SPECIAL_TOKENS
+from ..tokenizers.work import spend_on_import
 from .operations import fetch_tokenizer, import_tokenizer, origin_of
 
 _SETTINGS = ("split", "normalize", "lowercase", "special_tokens")
@@ -65,6 +66,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
     form = ImportForm(posted(request), request.FILES or None)
     if form.is_valid():
         name, files = form.cleaned_data["name"], form.cleaned_data["file"]
+        spend_on_import(request, files)
         with errors_on(form):
             user = signed_in_user(request)
             return redirect(import_tokenizer(name, files, by=user, **form.settings()))

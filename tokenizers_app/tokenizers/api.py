@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
@@ -9,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bpe_common.api_fields import validated
+from bpe_common.streaming import Text, json_response
 from classrooms.api.shareable import ShareableViewSet
 
 from ..engines import engine_for, refusals_as
@@ -16,6 +18,7 @@ from ..models import Tokenizer
 from . import serializers
 from .merges import find_ranks, merge_row
 from .publishing import privacy_warning
+from .work import spend_on_ids, spend_on_text
 
 _CONFIRM = OpenApiParameter(
     "confirm", bool, description="Publish even though the training text is not public."
@@ -30,6 +33,11 @@ class TokenizerViewSet(ShareableViewSet):
     queryset: QuerySet[Tokenizer] = Tokenizer.objects.all()
     serializer_class = serializers.TokenizerSerializer
     filterset_fields = ["starter", "kind"]
+
+    @property
+    def most_values(self) -> int:
+        """In a JSON body, beyond the usual number."""
+        return 2 * serializers.most_ids() if self.action == "decode" else 0
 
     def check_publishing(self, thing: Tokenizer) -> None:
         super().check_publishing(thing)
@@ -48,19 +56,21 @@ class TokenizerViewSet(ShareableViewSet):
 
     @extend_schema(request=serializers.EncodeSerializer, responses=serializers.EncodingSerializer)
     @action(detail=True, methods=["post"], permission_classes=[AllowAny])
-    def encode(self, request: Request, pk: str) -> Response:
+    def encode(self, request: Request, pk: str) -> HttpResponseBase:
         """Split a text, taken exactly as sent, into tokens."""
         engine = engine_for(self.get_object())
         asked = validated(serializers.EncodeSerializer, request.data)
+        spend_on_text(request, asked["text"], [engine])
         with refusals_as("text"):
             tokens = engine.tokens(asked["text"], asked["merges"], asked["allow_special"])
-        return Response(serializers.encoding_json(engine, tokens))
+        return json_response(serializers.lazy_encoding(engine, tokens))
 
     @extend_schema(request=serializers.DecodeSerializer, responses=serializers.DecodedSerializer)
     @action(detail=True, methods=["post"], permission_classes=[AllowAny])
-    def decode(self, request: Request, pk: str) -> Response:
+    def decode(self, request: Request, pk: str) -> HttpResponseBase:
         """The text that a list of ids spells."""
         engine = engine_for(self.get_object())
         ids = validated(serializers.DecodeSerializer, request.data)["ids"]
         with refusals_as("ids"):
-            return Response({"text": engine.decode(ids)})
+            spend_on_ids(request, ids, engine)
+            return json_response({"text": Text(engine.decode_in_pieces(ids))})

@@ -1,12 +1,13 @@
 """Tokenizers, merges and tokens in the API."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
 from django.conf import settings
 from rest_framework import serializers
 
 from bpe_common.api_fields import ExactTextField
+from bpe_common.streaming import rows
 
 from ..bpe import Token
 from ..models import Tokenizer
@@ -64,14 +65,29 @@ class EncodingSerializer(serializers.Serializer):
     tokens = TokenSerializer(many=True)
 
 
-class DecodeSerializer(serializers.Serializer):
-    ids = serializers.ListField(child=serializers.IntegerField(min_value=0))
+def most_ids() -> int:
+    return 4 * settings.BPE_MAX_TEXT_CHARACTERS  # a character has at most four bytes
 
-    def validate_ids(self, ids: list[int]) -> list[int]:
-        limit = 4 * settings.BPE_MAX_TEXT_CHARACTERS  # a character has at most four bytes
-        if len(ids) > limit:
-            raise serializers.ValidationError(f"One request decodes at most {limit:,} ids.")
+
+class IdsField(serializers.ListField):
+    child = serializers.IntegerField(min_value=0)
+
+    def run_child_validation(self, data: Any) -> list[int]:
+        """Stops at the first wrong id, since an error for each would be far larger than the ids."""
+        if len(data) > most_ids():
+            raise serializers.ValidationError(f"One request decodes at most {most_ids():,} ids.")
+        ids = []
+        for at, each in enumerate(data):
+            try:
+                is_plain = type(each) is int and each >= 0
+                ids.append(each if is_plain else self.child.run_validation(each))
+            except serializers.ValidationError as error:
+                raise serializers.ValidationError({at: error.detail}) from None  # type: ignore[dict-item]
         return ids
+
+
+class DecodeSerializer(serializers.Serializer):
+    ids = IdsField()
 
 
 class DecodedSerializer(serializers.Serializer):
@@ -86,14 +102,19 @@ class Speller(Protocol):
 
 def encoding_json(engine: Speller, tokens: Iterable[Token]) -> dict[str, Any]:
     """What `EncodingSerializer` describes, built directly: a serializer per token is slow."""
-    rows = [
-        {
-            "id": token.id,
-            "text": engine.token_text(token.id),
-            "hex": engine.token_bytes(token.id).hex(),
-            "start": token.start,
-            "end": token.end,
-        }
-        for token in tokens
-    ]
-    return {"ids": [row["id"] for row in rows], "tokens": rows}
+    found = list(_token_rows(engine, tokens))
+    return {"ids": [row["id"] for row in found], "tokens": found}
+
+
+def lazy_encoding(engine: Speller, tokens: Sequence[Token]) -> dict[str, Any]:
+    """`encoding_json` for `json_pieces`, which holds a few of the rows at a time."""
+    return {"ids": [token.id for token in tokens], "tokens": rows(_token_rows(engine, tokens))}
+
+
+def _token_rows(engine: Speller, tokens: Iterable[Token]) -> Iterator[dict[str, Any]]:
+    spelled: dict[int, tuple[str, str]] = {}
+    for token_id, start, end in tokens:
+        if token_id not in spelled:
+            spelled[token_id] = engine.token_text(token_id), engine.token_bytes(token_id).hex()
+        text, in_hex = spelled[token_id]
+        yield {"id": token_id, "text": text, "hex": in_hex, "start": start, "end": end}

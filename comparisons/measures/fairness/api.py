@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bpe_common.api_fields import ExactTextField, validated
+from bpe_common.costs import spend
 from classrooms.api.shareable import ShareableViewSet
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import signed_in_user
@@ -19,6 +20,8 @@ from ...models import ParallelText
 from .parallel_files import read_parallel
 from .passages import BUILT_IN, add_parallel_text, open_passage, require_may_add
 from .premiums import premiums, reference_language
+
+_COUNTED_FOR_A_BYTE = 5  # tokens that are only counted are so much less work
 
 
 class ParallelTextSerializer(serializers.ModelSerializer):
@@ -101,12 +104,15 @@ class FairnessView(ComparingView):
         asked = validated(FairnessRequestSerializer, request.data)
         passage = open_passage(asked["parallel_text"], request.user)
         reference = reference_language(passage, asked["reference"])
+        lanes = open_lanes(asked["tokenizers"], request.user)
+        size = sum(len(text.encode()) for text in passage.translations.values())
+        spend(request, len(lanes) * size // _COUNTED_FOR_A_BYTE)
         results: list[dict[str, Any]] = [
             {
                 "tokenizer": lane.tokenizer.pk,
                 "name": lane.tokenizer.name,
                 "languages": premiums(lane, passage, reference),
             }
-            for lane in open_lanes(asked["tokenizers"], request.user)
+            for lane in lanes
         ]
         return Response(FairnessSerializer({"reference": reference, "results": results}).data)
