@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 from django.db import models
 from django.urls import reverse
 
@@ -41,16 +43,24 @@ class Translation(models.Model):
         return bytes(self.data).decode()
 
 
-class Measurement(Job):
+class MeasuringJob(Job):
+    """The job of counting what a tokenizer makes of a text, and its result."""
+
+    tally = models.JSONField(null=True, blank=True)
+    trained_share = models.FloatField(default=0, help_text="Of the text, that it was trained on.")
+    is_sample = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+
+class Measurement(MeasuringJob):
     """One cell of a report card. Whoever may see both the tokenizer and the corpus may see it."""
 
     tokenizer = models.ForeignKey(Tokenizer, models.CASCADE, related_name="+")
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
     last_percent = models.PositiveSmallIntegerField(help_text="Of the corpus; 100 is all of it.")
     documents_digest = models.CharField(max_length=64, help_text="Tells when the corpus changed.")
-    tally = models.JSONField(null=True, blank=True)
-    trained_share = models.FloatField(default=0, help_text="Of the text, that it was trained on.")
-    is_sample = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-created_at", "id"]
@@ -62,6 +72,15 @@ class Measurement(Job):
 
     def __str__(self) -> str:
         return f"{self.tokenizer} on {self.corpus}"
+
+
+@dataclass(frozen=True)
+class HeldOutText:
+    """What an experiment held out of one corpus, under the id and name that the corpus had."""
+
+    id: str
+    name: str
+    characters: int
 
 
 class Experiment(models.Model):
@@ -80,6 +99,7 @@ class Experiment(models.Model):
     vary = models.CharField(max_length=10, choices=Vary)
     corpus_ids = models.JSONField(help_text="The members are tested on these corpora.")
     held_out = models.PositiveSmallIntegerField(help_text="Percent of each corpus.")
+    held_out_texts = models.JSONField(default=list, editable=False)  # of HeldOutText
     request_key = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -94,6 +114,10 @@ class Experiment(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("experiment", args=[self.pk])
 
+    @property
+    def texts(self) -> list[HeldOutText]:
+        return [HeldOutText(**text) for text in self.held_out_texts]
+
 
 class ExperimentRun(models.Model):
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="members")
@@ -105,6 +129,19 @@ class ExperimentRun(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class HeldOutScore(MeasuringJob):
+    """A member of an experiment, tested on one held-out text. It outlives the text's corpus."""
+
+    member = models.ForeignKey(ExperimentRun, models.CASCADE, related_name="scores")
+    corpus_id = models.CharField(max_length=12)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "corpus_id"], name="scored_once")]
+
+    def __str__(self) -> str:
+        return f"Score of {self.member}"
 
 
 class SavedComparison(models.Model):

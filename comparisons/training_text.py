@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cachetools import TTLCache, cached
-from django.db.models import F, QuerySet, Subquery, Sum
 
 from classrooms.models import Visitor
-from classrooms.prepared import PreparedForVisitor
 from tokenizers_app.corpora.text import TextGoneError, read_text
-from tokenizers_app.models import Corpus, RunDocument, Tokenizer
+from tokenizers_app.models import Tokenizer
+from tokenizers_app.runs.history import may_read_training_text, training_uses
 
 # It is read while a request waits, so only the start of a larger text is used.
 SAMPLE_CHARACTERS = 5_000_000
@@ -32,27 +31,12 @@ class TrainingText:
 
 def training_text(tokenizer: Tokenizer, user: Visitor) -> TrainingText | None:
     """The training text; None for an import, or if any of it is deleted or hidden from the user."""
-    if not _wholly_readable(user, tokenizer.pk):
+    if not may_read_training_text(user, tokenizer):
         return None
     try:
         return _read(tokenizer)
     except TextGoneError:
         return None
-
-
-def _uses(tokenizer_id: str) -> QuerySet[RunDocument]:
-    return RunDocument.objects.filter(run__tokenizer=tokenizer_id, held_out=False)
-
-
-def _if_wholly_readable(user: Visitor, tokenizer_id: str) -> QuerySet[Tokenizer]:
-    readable = _uses(tokenizer_id).filter(document__corpus__in=Corpus.objects.visible_to(user))
-    characters = readable.order_by().values("run").annotate(total=Sum(F("stop") - F("start")))
-    return Tokenizer.objects.filter(
-        pk=tokenizer_id, trained_characters=Subquery(characters.values("total"))
-    ).order_by()
-
-
-_wholly_readable = PreparedForVisitor(_if_wholly_readable, str)
 
 
 @cached(
@@ -69,7 +53,7 @@ def _read(tokenizer: Tokenizer) -> TrainingText:
 
 def _sample(tokenizer: Tokenizer) -> Iterator[str]:
     room = SAMPLE_CHARACTERS
-    for use in _uses(tokenizer.pk).select_related("document"):
+    for use in training_uses(tokenizer.pk).select_related("document"):
         text = "".join(read_text(use.document, use.start, min(use.stop, use.start + room)))
         yield text
         room -= len(text)

@@ -3,19 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 
-from ..models import Corpus, Tokenizer, TrainingRun
+from ..models import Tokenizer
+from ..runs.history import training_text_is_public
 
 
 def privacy_warning(tokenizer: Tokenizer) -> str:
     """The warning to show before publishing, or empty if that can reveal no private text."""
-    if tokenizer.trained_characters is None:
-        return ""
-    used = Q(pk=tokenizer.corpus_id) | Q(documents__uses__run__tokenizer=tokenizer)
-    mixes = TrainingRun.objects.filter(tokenizer=tokenizer, mix_percent__isnull=False)
-    is_deleted = not tokenizer.corpus_id or mixes.filter(mix_with=None).exists()
-    if not is_deleted and not Corpus.objects.filter(used, is_public=False).exists():
+    if tokenizer.trained_characters is None or training_text_is_public(tokenizer):
         return ""
     return (
         "This tokenizer was trained on text that is not public, and its merges can spell out "

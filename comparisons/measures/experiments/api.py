@@ -15,7 +15,7 @@ from tokenizers_app.tokenizers.serializers import encoding_json
 from ...api.lanes import ComparingView
 from ...models import Experiment
 from ..report_card.cells import lacks_worker
-from .families import corpora_of, delete_experiment, outcomes, start_experiment
+from .families import delete_experiment, outcomes, start_experiment
 from .serializers import (
     CurvePointSerializer,
     ExperimentSerializer,
@@ -59,14 +59,13 @@ class ExperimentViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet)
     def results(self, request: Request, pk: str) -> Response:
         """Each member's state, its curve, and its measures on the held-out text."""
         experiment = self.get_object()
-        corpora = corpora_of(experiment)
-        members = outcomes(experiment, corpora)
+        members = outcomes(experiment)
         states = [member.state for member in members]
         states += [cell.state for member in members for cell in member.cells]
         results = {
             "vary": experiment.vary,
             "held_out": experiment.held_out,
-            "corpora": corpora,
+            "corpora": experiment.texts,
             "members": members,
             "finished": not set(Job.UNFINISHED) & set(states),
             "no_worker": lacks_worker(states),

@@ -1,20 +1,24 @@
 """An experiment that workers train and that is kept, with a tokenizer for each member."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from bpe_common.ids import digest
+from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH, User
 from tokenizers_app.jobs import states
 from tokenizers_app.models import Corpus, JobState, Tokenizer, TrainingRun
 from tokenizers_app.runs.held_out import stored_curve
 from tokenizers_app.runs.operations import start_run
+from tokenizers_app.runs.selection import hold_out, length, spans_of
 
-from ...models import Experiment, ExperimentRun
-from ..report_card.cells import Cell, cells
+from ...models import Experiment, ExperimentRun, HeldOutText
+from ..report_card.cells import Cell
 from .design import Design, Outcome, Vary
+from .scores import scores
 
 
 @transaction.atomic
@@ -24,9 +28,11 @@ def start_experiment(
     """Queues every run or none. The same request with the same key gives the same experiment."""
     if not by.is_teacher:
         raise PermissionDenied("Only teachers can keep an experiment. Anyone can try one.")
-    members, ids = design.members(), [corpus.pk for corpus in design.corpora]
+    ids = [corpus.pk for corpus in design.corpora]
     # Locked in one order, so that two experiments on the same corpora cannot deadlock.
     list(Corpus.objects.select_for_update().filter(pk__in=ids).order_by("pk").values("pk"))
+    design = replace(design, corpora=[visible_or_404(Corpus, pk, by) for pk in ids])
+    members = design.members()
     key = digest(repr((ids, members, name, request_key))) if request_key else ""
     if key and (earlier := Experiment.objects.filter(owner=by, request_key=key).first()):
         return earlier
@@ -36,6 +42,7 @@ def start_experiment(
         vary=design.vary,
         corpus_ids=ids,
         held_out=design.settings.held_out,
+        held_out_texts=[asdict(_held_out_text(corpus, design)) for corpus in design.corpora],
         request_key=key,
     )
     family = name or (experiment.name if design.vary == Vary.CORPUS else design.corpora[0].name)
@@ -44,6 +51,11 @@ def start_experiment(
         run = start_run(member.corpus, member.settings, by=by, name=title, mix_with=member.mix_with)
         experiment.members.create(run=run, label=member.label)
     return experiment
+
+
+def _held_out_text(corpus: Corpus, design: Design) -> HeldOutText:
+    spans = hold_out(spans_of(corpus), design.settings.held_out).held_out
+    return HeldOutText(corpus.pk, corpus.name, length(spans))
 
 
 def _default_name(design: Design) -> str:
@@ -63,19 +75,10 @@ def delete_experiment(experiment: Experiment, with_tokenizers: bool) -> None:
     experiment.delete()
 
 
-def corpora_of(experiment: Experiment) -> list[Corpus]:
-    """The experiment's corpora that its owner may still see."""
-    found = Corpus.objects.visible_to(experiment.owner).in_bulk(experiment.corpus_ids)
-    return [found[pk] for pk in experiment.corpus_ids if pk in found]
-
-
-def outcomes(experiment: Experiment, corpora: Sequence[Corpus]) -> list[Outcome]:
+def outcomes(experiment: Experiment) -> list[Outcome]:
     """Each member's results. It also queues the tests of those that have just finished."""
-    members = list(experiment.members.select_related("run__tokenizer"))
-    trained = [member.run.tokenizer for member in members if member.run.tokenizer]
-    rows = cells(trained, corpora, experiment.owner, experiment.held_out)
-    tested = {tokenizer.pk: row for tokenizer, row in zip(trained, rows, strict=True)}
-    return [_outcome(member, tested.get(member.run.tokenizer_id or "", [])) for member in members]
+    members = experiment.members.select_related("run").prefetch_related("scores")
+    return [_outcome(member, scores(member, experiment.texts)) for member in members]
 
 
 def _outcome(member: ExperimentRun, row: Sequence[Cell]) -> Outcome:

@@ -8,19 +8,19 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from bpe_common.ids import digest
 from classrooms.models import User, Visitor
 from tokenizers_app.jobs.announce import announce, queue_for
 from tokenizers_app.jobs.heartbeat import any_worker_is_alive
 from tokenizers_app.models import Corpus, CorpusState, JobState, Queue, Tokenizer
 
-from ...models import Measurement
-from .measuring import MEASURED_CHARACTERS
+from ...models import HeldOutScore, Measurement, MeasuringJob
+from .measuring import MEASURED_CHARACTERS, documents_digest
 from .tally import Tally
 
 MAX_SIDE = 12  # tokenizers, and corpora, on one card
 # For each account, and for all signed-out visitors together. Other cells wait for a later request.
 MAX_UNFINISHED = 24
+_WHOLE = 100  # percent of a corpus
 _RETRY_AFTER = timedelta(minutes=5)
 _COST_AGAINST_TRAINING = 50  # for each character; measuring is not compiled
 
@@ -36,16 +36,16 @@ class Cell:
 
 
 def cells(
-    tokenizers: Sequence[Tokenizer],
-    corpora: Sequence[Corpus],
-    user: Visitor,
-    last_percent: int = 100,
+    tokenizers: Sequence[Tokenizer], corpora: Sequence[Corpus], user: Visitor
 ) -> list[list[Cell]]:
     """A row for each tokenizer, all of which the user may see. Asking again shows the progress."""
     owner = user if isinstance(user, User) else None
-    digests = {corpus.pk: _documents_digest(corpus) for corpus in corpora}
+    digests = {
+        corpus.pk: documents_digest(corpus.listed_documents().values_list("pk", flat=True))
+        for corpus in corpora
+    }
     rows = Measurement.objects.filter(
-        tokenizer__in=tokenizers, corpus__in=corpora, last_percent=last_percent
+        tokenizer__in=tokenizers, corpus__in=corpora, last_percent=_WHOLE
     )
     stored = {(row.tokenizer_id, row.corpus_id): row for row in rows}
     room = MAX_UNFINISHED - _unfinished(owner)
@@ -55,13 +55,13 @@ def cells(
         if corpus.state == CorpusState.FAILED:
             return Cell(corpus.pk, JobState.FAILED, "The corpus could not be read.")
         row = stored.get((tokenizer.pk, corpus.pk))
-        if row and row.documents_digest == digests[corpus.pk] and not _may_retry(row, owner):
-            counts = Tally(**row.tally) if row.tally else None
-            return Cell(corpus.pk, row.state, row.error, counts, row.trained_share, row.is_sample)
+        is_current = row and row.documents_digest == digests[corpus.pk]
+        if row and is_current and not (owner and is_due_for_retry(row)):
+            return cell_of(row)
         if room > 0 and corpus.state == CorpusState.READY:
             room -= 1
             job = Measurement(owner=owner, tokenizer=tokenizer, corpus=corpus)
-            job.last_percent, job.documents_digest = last_percent, digests[corpus.pk]
+            job.last_percent, job.documents_digest = _WHOLE, digests[corpus.pk]
             _queue(job, replacing=row)
         return Cell(corpus.pk)
 
@@ -74,23 +74,27 @@ def lacks_worker(states: Sequence[str]) -> bool:
     return is_waiting and not all(map(any_worker_is_alive, Queue))
 
 
-def _documents_digest(corpus: Corpus) -> str:
-    return digest(" ".join(corpus.listed_documents().values_list("pk", flat=True)))
+def cell_of(job: Measurement | HeldOutScore) -> Cell:
+    counts = Tally(**job.tally) if job.tally else None
+    return Cell(job.corpus_id, job.state, job.error, counts, job.trained_share, job.is_sample)
 
 
 def _unfinished(owner: User | None) -> int:
     return Measurement.objects.filter(owner=owner, state__in=Measurement.UNFINISHED).count()
 
 
-def _may_retry(row: Measurement, owner: User | None) -> bool:
-    if owner is None or row.state != JobState.FAILED or row.finished_at is None:
+def is_due_for_retry(job: MeasuringJob) -> bool:
+    if job.state != JobState.FAILED or job.finished_at is None:
         return False
-    return row.finished_at < timezone.now() - _RETRY_AFTER
+    return job.finished_at < timezone.now() - _RETRY_AFTER
+
+
+def queue_for_measuring(characters: int) -> Queue:
+    return queue_for(min(characters, MEASURED_CHARACTERS) * _COST_AGAINST_TRAINING)
 
 
 def _queue(job: Measurement, replacing: Measurement | None) -> None:
-    characters = min(job.corpus.characters * job.last_percent // 100, MEASURED_CHARACTERS)
-    job.queue = queue_for(characters * _COST_AGAINST_TRAINING)
+    job.queue = queue_for_measuring(job.corpus.characters)
     # Another request may have queued the same cell, or deleted its tokenizer, just now.
     with suppress(IntegrityError), transaction.atomic():
         if replacing:

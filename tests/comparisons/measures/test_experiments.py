@@ -149,8 +149,8 @@ def test_results_outlive_a_corpus_and_a_tokenizer(api, corpora):
     results = api.get(f"experiments/{Experiment.objects.get().pk}/results/").data
     assert results["finished"]
     assert [(one["error"], len(one["cells"])) for one in results["members"]] == [
-        ("Its tokenizer has been deleted.", 0),
-        ("", 1),
+        ("Its tokenizer has been deleted.", 2),
+        ("", 2),
     ]
 
 
@@ -179,6 +179,7 @@ def test_the_held_out_curve_of_a_tokenizer_and_of_a_corpus(api, teacher, moo):
 def test_the_admin_lists_and_opens_everything(api, client, admin, corpora):
     kept(api, design("lowercase", corpora))
     text = api.post("parallel-texts/", {"name": "Hi", "text": "en: Hi\nde: Hallo"}).data["id"]
+    api.post("report-card/", {"tokenizers": [Tokenizer.objects.first().pk], "corpora": corpora[:1]})
     client.force_login(admin)
     shown = {
         "experiment": (Experiment.objects.get().pk, "Lowercase (done)"),
