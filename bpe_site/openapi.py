@@ -7,6 +7,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 
 from tokenizers_app.bpe import SPLIT_PATTERNS
+from tokenizers_app.models import Tokenizer
 
 SPLIT_RULES = list(SPLIT_PATTERNS)  # named in the settings
 _REFUSAL = {
@@ -17,7 +18,15 @@ _REFUSAL = {
     "minProperties": 1,
 }
 _MEANINGS = {
-    "4XX": "Refused. What the caller may not see is 404.",
+    # Swagger UI does not know that 4XX covers these, and would call each "Undocumented".
+    "400": "Something that was sent is wrong.",
+    "401": "The route needs a valid token, or a browser that is signed in.",
+    "403": "The caller may not do this.",
+    "404": "It does not exist, or the caller may not see it.",
+    "409": "It cannot be done in its present state.",
+    "413": "The request is too large.",
+    "429": "Too many requests. `Retry-After` gives the seconds to wait.",
+    "4XX": "Refused for another reason.",
     "503": "The database cannot be reached. Try again in a moment.",
     "507": "The server's disk is full.",
 }
@@ -40,5 +49,31 @@ def add_refusals(result: dict[str, Any], **details: Any) -> dict[str, Any]:
         for operation in operations.values():
             for status, meaning in _MEANINGS.items():
                 content = {"application/json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
-                operation["responses"][status] = {"description": meaning, "content": content}
+                operation["responses"].setdefault(
+                    status, {"description": meaning, "content": content}
+                )
+    return result
+
+
+def add_examples(result: dict[str, Any], request: Any, **details: Any) -> dict[str, Any]:
+    """Gives the first routes that a newcomer tries a request that works on this site as it is."""
+    # With no request it is a command that writes the schema, perhaps with no database.
+    starter = Tokenizer.objects.filter(starter="stories-en").first() if request else None
+    tokenizer, corpus = (starter.pk, starter.corpus_id) if starter else ("ID", "ID")
+    text = "the newest thundercat"
+    lanes = [{"id": tokenizer}, {"id": tokenizer, "merges": 50}]
+    bodies = {
+        "corpora/": {"name": "My words", "text": "low low lower newest newest"},
+        "runs/": {"corpus": corpus, "merges": 100},
+        "compare/": {"text": text, "tokenizers": lanes},
+        "explain/": {"text": text, "tokenizers": lanes},
+        "tokenizers/{id}/encode/": {"text": text},
+        "tokenizers/{id}/decode/": {"ids": list(b"cat")},
+    }
+    for path, body in bodies.items():
+        operation = result["paths"][f"/api/v1/{path}"]["post"]
+        operation["requestBody"]["content"]["application/json"]["example"] = body
+        for parameter in operation.get("parameters", []):
+            if parameter["name"] == "id":
+                parameter["example"] = tokenizer
     return result

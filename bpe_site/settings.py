@@ -302,7 +302,7 @@ REST_FRAMEWORK = {
 
 SPECTACULAR_SETTINGS = {
     "TITLE": "BPE Classroom API",
-    "DESCRIPTION": "Upload corpora, train byte-pair tokenizers, and compare them.",
+    "DESCRIPTION": (_PACKAGE / "api_introduction.md").read_text(encoding="utf-8"),
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
@@ -315,10 +315,11 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
         "bpe_site.openapi.add_refusals",
+        "bpe_site.openapi.add_examples",
     ],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "filter": True, "validatorUrl": None},
 }
 
 # --- The product's limits. Each can be set by the environment variable of the same name.

@@ -21,6 +21,24 @@ def test_the_schema_is_valid_and_guesses_nothing(db, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema")
 
 
+def test_every_example_works_as_given_and_its_refusals_are_documented(client, teacher, starters):
+    paths = client.get("/api/schema/?format=json").json()["paths"]
+    tried = set()
+    for path, operations in paths.items():
+        post = operations.get("post", {})
+        content = post.get("requestBody", {}).get("content", {})
+        if example := content.get("application/json", {}).get("example"):
+            url = path.format(**{p["name"]: p.get("example") for p in post.get("parameters", [])})
+            client.logout()
+            refused = [client.post(url, {}, "application/json")]
+            client.force_login(teacher)
+            refused.append(client.post(url, {}, "application/json"))
+            assert {str(each.status_code) for each in refused} <= post["responses"].keys()
+            assert client.post(url, example, "application/json").status_code in (200, 201), path
+            tried.add(path)
+    assert {"/api/v1/corpora/", "/api/v1/runs/"} <= tried
+
+
 def test_an_unknown_route_is_refused_in_json(client, db):
     response = client.get("/api/v1/no-such-thing/")
     assert response.status_code == 404

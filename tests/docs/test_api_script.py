@@ -2,11 +2,11 @@ import re
 import subprocess
 import sys
 
-from tests.harness.site import CHECKOUT
+import requests
 
 
 def test_the_script_in_the_docs_trains_and_compares(site, tmp_path):
-    page = (CHECKOUT / "docs/api.md").read_text(encoding="utf-8")
+    page = requests.get(f"{site.url}/api/schema/?format=json").json()["info"]["description"]
     script = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     book = tmp_path / "book.txt"
     book.write_text("the newest thundercat\n" * 3)
