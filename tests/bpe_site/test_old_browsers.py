@@ -45,10 +45,13 @@ def test_the_oldest_firefox_compares_and_answers(site, old_firefox):
     find('.question [aria-pressed="false"]').click()
     assert find('.question [aria-pressed="true"]').is_displayed()
 
-    lessons = teacher.api.read("lessons/")["results"]
-    for path in ["", "experiments/", "fairness/", *[f"lessons/{each['id']}/" for each in lessons]]:
-        old_firefox.get(f"{site.url}/{path}")
-        assert "Not found" not in old_firefox.title
+    # The fixture fails the test if a script on any of these pages throws.
+    for listing, links in [("compare/", "main .tabs a"), ("lessons/", "main a[href^='/lessons/']")]:
+        old_firefox.get(f"{site.url}/{listing}")
+        urls = {a.get_attribute("href") for a in old_firefox.find_elements(By.CSS_SELECTOR, links)}
+        assert len(urls) >= 4
+        for url in urls:
+            old_firefox.get(url)
 
 
 def test_letters_are_found_without_the_browsers_segmenter(page):

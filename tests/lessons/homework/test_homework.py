@@ -95,7 +95,7 @@ def test_a_bug_is_named_at_the_first_merge_that_differs(kit, lesson, old, new, w
     ]
     agreed = max(n for n in range(61) for merges in ours if theirs[:n] == merges[:n])
     assert marked["score"] == agreed / 60
-    assert "stops" in words or f"At merge {agreed + 1} you have" in plain(marked["feedback"])
+    assert "stops" in words or f"At rank {agreed} you have" in plain(marked["feedback"])
 
 
 @pytest.mark.parametrize(
