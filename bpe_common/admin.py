@@ -1,21 +1,60 @@
 """Base classes for the apps' admin pages."""
 
+from collections.abc import Callable
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+
+from .deleting import Deletion, Rows
 
 
 class BulkyAdmin(admin.ModelAdmin):
-    """A ModelAdmin whose delete page loads no related rows, of which there may be millions."""
+    """A ModelAdmin that deletes as the site does, and loads no related rows to say what goes."""
 
     show_full_result_count = False
-    # Said on the delete page, in place of a list of every row that goes.
-    also_deletes = ""
+    consequences_template = "consequences.html"
+
+    def deletion_of(self, rows: Rows, request: HttpRequest) -> Deletion:
+        return Deletion(rows, by=request.user)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        names = [f"{row} {self.also_deletes}".strip() for row in objs]
-        return names, {self.opts.verbose_name_plural: len(names)}, set(), []
+        """The first of the four is the HTML that our delete templates show."""
+        rows = self._only(objs[0]) if isinstance(objs, list) else objs
+        consequences = self.deletion_of(rows, request).consequences()
+        shown = render_to_string(self.consequences_template, {"it": consequences, "rows": rows})
+        return shown, {}, set(), consequences.refusals
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        self.delete_queryset(request, self._only(obj))
+
+    def delete_queryset(self, request: HttpRequest, queryset: Rows) -> None:
+        self.deletion_of(queryset, request).carry_out()
+
+    def delete_view(self, request: HttpRequest, *args: Any, **options: Any) -> Any:
+        return _refusal_shown(super().delete_view, request, *args, **options)
+
+    def response_action(self, request: HttpRequest, queryset: Rows) -> Any:
+        act = super().response_action
+        # So that a refusal also undoes the lines that Django has put in its log.
+        is_confirmed = "post" in request.POST
+        return _refusal_shown(transaction.atomic(act) if is_confirmed else act, request, queryset)
+
+    def _only(self, row: Any) -> Rows:
+        return self.model._base_manager.filter(pk=row.pk)
+
+
+def _refusal_shown(view: Callable[..., Any], request: HttpRequest, *args: Any, **named: Any) -> Any:
+    """For something that came to depend on the rows just after Django had asked."""
+    try:
+        return view(request, *args, **named)
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+        return redirect(request.get_full_path())
 
 
 class SiteMadeAdmin(BulkyAdmin):

@@ -63,6 +63,7 @@ MOVED: dict[str, Any] = {
     "classrooms.models.invitations": "classrooms.models.users",
     "classrooms.pages:named_like": "bpe_common.pages:named_like",
     "classrooms.pages:page_of": "bpe_common.pages:page_of",
+    "classrooms.pages:refusals_shown": "bpe_common.pages:refusals_shown",
     "classrooms.plurals": "bpe_common.plurals",
     "classrooms.quotas": "classrooms.permissions",
     "classrooms.time_zones": "classrooms.models.classes",

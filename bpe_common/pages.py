@@ -1,14 +1,18 @@
-"""What views share: paging, searching by name, and showing a refusal."""
+"""What views share: paging, searching by name, showing a refusal, and asking before deleting."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from .deleting import Deletion
 
 _ROWS_PER_PAGE = 50
 
@@ -31,3 +35,19 @@ def refusals_shown(request: HttpRequest) -> Iterator[None]:
         yield
     except ValidationError as error:
         messages.warning(request, " ".join(error.messages))
+
+
+def delete_page(
+    request: HttpRequest, thing: Any, *, to: str, deletion: Deletion | None = None
+) -> HttpResponse:
+    """Says what deleting the thing would do. A POST does it, and leads `to` a route or address."""
+    deletion = deletion or Deletion(thing, by=request.user)
+    name = str(thing)
+    if request.method == "POST":
+        with suppress(ValidationError):  # the page gives the reasons
+            deletion.carry_out()
+            messages.success(request, _("“%(name)s” is deleted.") % {"name": name})
+            return redirect(to)
+    context = {"name": name, "back": thing.get_absolute_url()}
+    context["consequences"] = deletion.consequences()
+    return render(request, "delete.html", context, status=400 if request.method == "POST" else 200)

@@ -2,6 +2,7 @@ from importlib import import_module
 
 from django.apps import AppConfig, apps
 from django.db.models import Model
+from django.utils.module_loading import autodiscover_modules
 
 from lessons.apps import LessonsConfig
 
@@ -13,6 +14,7 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         # Not in __init__.py, so that the commands that need no Django load no Celery either.
         import_module("bpe_site.celery")
+        autodiscover_modules("dependents")  # each app's rules for `bpe_common.deleting`
 
 
 class LessonsWithOldLabelsConfig(LessonsConfig):

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from bpe_common.sqlite_file import compact, keeps_free_pages
 from classrooms.invitations import first_teacher_path
 from lessons.course import load_lessons
 from tokenizers_app.bpe import warm_up
@@ -23,6 +24,7 @@ def prepare(say: Say) -> None:
     if copy := copy_before_migrating():
         say(f"Upgrading the database. A copy from before is in {copy}")
     call_command("migrate", interactive=False, verbosity=0)
+    _compact(say)
     _compile(say)
     load_starters()
     load_lessons()
@@ -31,6 +33,14 @@ def prepare(say: Say) -> None:
 def invite_first_teacher(site_url: str, say: Say) -> None:
     if path := first_teacher_path():
         say(f"Create the first teacher's account (the link works once): {site_url}{path}")
+
+
+def _compact(say: Say) -> None:
+    try:
+        if keeps_free_pages():
+            compact()
+    except OperationalError as error:  # it needs room for a second copy, and the site does not
+        say(f"Deleted text may remain in the database file ({error}). The next start tries again.")
 
 
 def _compile(say: Say) -> None:

@@ -2,27 +2,22 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from bpe_common.forms import posted, render_form
-from bpe_common.pages import refusals_shown
+from bpe_common.pages import delete_page
 
 from .lookup import visible_or_404
 from .models import Membership, Shareable
-from .permissions import delete_own, require_editable, require_may_publish
+from .permissions import own_deletion, require_editable, require_may_publish
 
 
 def delete_and_go(request: HttpRequest, model: type[Shareable], pk: str, to: str) -> HttpResponse:
     thing = visible_or_404(model, pk, request.user)
-    with refusals_shown(request):
-        delete_own(thing, by=request.user)
-        messages.success(request, f"“{thing.name}” is deleted.")
-        return redirect(to)
-    return redirect(thing)
+    return delete_page(request, thing, to=to, deletion=own_deletion(thing, by=request.user))
 
 
 def class_page(

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Max
-from django.dispatch import Signal
 from django.http import HttpRequest
 
-from .models import Classroom, Shareable, User, Visitor
+from bpe_common.deleting import Deletion
 
-deleting = Signal()  # sent with `thing`; a receiver refuses by raising ValidationError
+from .models import Classroom, Shareable, User, Visitor
 
 
 @dataclass(frozen=True)
@@ -70,8 +69,10 @@ def require_admin(user: User) -> None:
         raise PermissionDenied("Only an admin can invite teachers.")
 
 
-def delete_own(thing: Shareable, *, by: Visitor) -> None:
-    """Deletes a thing for its owner, unless a higher app refuses."""
+def own_deletion(thing: Shareable, *, by: Visitor) -> Deletion:
     require_editable(thing, by)
-    deleting.send(type(thing), thing=thing)
-    thing.delete()
+    return Deletion(thing, by=by)
+
+
+def delete_own(thing: Shareable, *, by: Visitor) -> None:
+    own_deletion(thing, by=by).carry_out()

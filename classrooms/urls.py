@@ -8,6 +8,7 @@ in_class = [
     path("code/", classes.code, name="class-code"),
     path("settings/", classes.settings, name="class-settings"),
     path("archive/", classes.archive, name="class-archive"),
+    path("delete/", classes.delete, name="delete-class"),
     path("slips/", classes.slips, name="class-slips"),
     path("people/", classes.people, name="class-people"),
     path("people/<member_id>/remove/", classes.remove, name="member-remove"),

@@ -19,7 +19,6 @@ class SavedComparisonAdmin(SiteMadeAdmin):
 
 @admin.register(ParallelText)
 class ParallelTextAdmin(SiteMadeAdmin):
-    also_deletes = "and its translations"
     list_display = ["name", "owner", "is_public", "created_at"]
     list_filter = ["is_public"]
     list_select_related = ["owner"]
@@ -35,7 +34,6 @@ class ParallelTextAdmin(SiteMadeAdmin):
 
 @admin.register(Measurement)
 class MeasurementAdmin(ReadOnlyAdmin):
-    also_deletes = "(it is measured again when next shown)"
     list_display = ["tokenizer", "corpus", "last_percent", "state", "created_at", "error"]
     list_filter = ["state", "queue"]
     list_select_related = ["tokenizer", "corpus"]
@@ -45,7 +43,6 @@ class MeasurementAdmin(ReadOnlyAdmin):
 
 @admin.register(Experiment)
 class ExperimentAdmin(SiteMadeAdmin):
-    also_deletes = "(its runs and tokenizers stay)"
     list_display = ["name", "owner", "vary", "created_at"]
     list_filter = ["vary"]
     list_select_related = ["owner"]

@@ -11,7 +11,6 @@ class CourseworkAdmin(SiteMadeAdmin):
 
 @admin.register(Assignment)
 class AssignmentAdmin(CourseworkAdmin):
-    also_deletes = "and its extensions and overrides"
     list_display = ["lesson", "classroom", "due_at", "attempts"]
     list_select_related = readonly_fields = ["lesson", "classroom"]
     search_fields = ["lesson__name", "classroom__name"]
@@ -35,7 +34,6 @@ class OverrideAdmin(CourseworkAdmin):
 
 @admin.register(Challenge)
 class ChallengeAdmin(CourseworkAdmin):
-    also_deletes = "and its entries"
     list_display = ["name", "classroom", "merge_budget", "is_open", "is_anonymous"]
     list_select_related = ["classroom"]
     readonly_fields = ["classroom", "merge_budget", "characters"]
@@ -44,7 +42,6 @@ class ChallengeAdmin(CourseworkAdmin):
 
 @admin.register(Paragraph)
 class ParagraphAdmin(CourseworkAdmin):
-    also_deletes = "and its text in the class corpus"
     list_display = ["student", "state", "sent_at"]
     list_filter = ["state"]
     list_select_related = ["student"]
@@ -54,7 +51,6 @@ class ParagraphAdmin(CourseworkAdmin):
 
 @admin.register(Poll)
 class PollAdmin(CourseworkAdmin):
-    also_deletes = "and its votes"
     list_display = readonly_fields = ("text", "kind", "classroom", "is_revealed", "created_at")
     list_select_related = ["classroom"]
     search_fields = ["text", "classroom__name"]

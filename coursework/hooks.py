@@ -3,12 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models.signals import post_delete, pre_delete, pre_save
 from django.dispatch import receiver
 
 from classrooms.models import Classroom, Membership
-from classrooms.permissions import deleting
 from lessons.authoring.operations import lesson_published
 from lessons.models import Lesson
 from tokenizers_app.models import Corpus, Tokenizer
@@ -18,7 +16,6 @@ from .assignments.allowances import record_pause
 from .models import ClassCorpus, Paragraph
 from .paragraphs.operations import erase_text
 from .sharing.operations import (
-    require_unassigned,
     share_sources,
     share_with_writers,
     withdraw_shares,
@@ -33,21 +30,6 @@ def _share_sources(lesson: Lesson, **details: Any) -> None:
 @receiver(tokenizer_trained)
 def _share_with_writers(tokenizer: Tokenizer, **details: Any) -> None:
     share_with_writers(tokenizer)
-
-
-@receiver(deleting, sender=Lesson)
-def _keep_grades(thing: Lesson, **details: Any) -> None:
-    if assignment := thing.assignments.first():
-        raise ValidationError(
-            f"It is assigned in {assignment.classroom}, and its marks would go with it. "
-            "Delete the assignment first."
-        )
-
-
-@receiver(deleting, sender=Tokenizer)
-def _keep_questions(thing: Tokenizer, **details: Any) -> None:
-    for classroom in thing.classes.filter(archived_at=None):
-        require_unassigned(thing, classroom)
 
 
 @receiver(pre_delete, sender=Membership)

@@ -21,7 +21,7 @@ def validate_due(moment: date) -> None:
 class Assignment(models.Model):
     id = IdField()
     classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="assignments")
-    lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="assignments")
+    lesson = models.ForeignKey(Lesson, models.PROTECT, related_name="assignments")
     due_at = models.DateTimeField("due", null=True, blank=True, validators=[validate_due])
     attempts = models.PositiveSmallIntegerField(
         "attempts at each question",

@@ -7,7 +7,6 @@ from .models import Answer, Lesson, LessonVersion, Progress, SolutionHold
 
 @admin.register(Lesson)
 class LessonAdmin(SiteMadeAdmin):
-    also_deletes = "with its versions, assignments and all answers to it"
     list_display = ["name", "number", "owner", "is_public", "published", "created_at"]
     list_filter = ["is_public"]
     list_select_related = ["owner", "published"]

@@ -11,15 +11,22 @@ from bpe_common.admin import PermanentAdmin, ReadOnlyAdmin, SiteMadeAdmin
 
 from .models import Corpus, CorpusFile, Reading, Tokenizer, TrainingRun
 from .runs.operations import cancel_run, retry_run
+from .starters import IN_THE_COURSE
 from .tokenizers.publishing import TokenizerForm
 
 _FIRST_MERGES = 20
 _RUN_SETTINGS = ("merges", "split", "min_count", "lowercase", "normalize", "special_tokens")
 
 
+class StarterKeepingAdmin(SiteMadeAdmin):
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        """Hiding what the built-in lessons run on would break them as deleting it would."""
+        is_needed = obj and obj.starter in IN_THE_COURSE and obj.is_public and not obj.owner_id
+        return [*self.readonly_fields, *(["owner", "is_public"] if is_needed else [])]
+
+
 @admin.register(Corpus)
-class CorpusAdmin(SiteMadeAdmin):
-    also_deletes = "and its text (tokenizers trained on it stay)"
+class CorpusAdmin(StarterKeepingAdmin):
     list_display = ["name", "owner", "state", "characters"]
     list_display += ["refused_files", "is_public", "created_at"]
     list_filter = ["state", "is_public"]
@@ -28,10 +35,6 @@ class CorpusAdmin(SiteMadeAdmin):
     raw_id_fields = ["owner"]
     readonly_fields = ["state", "error", "characters", "bytes", "refused_files", "created_at"]
     view_on_site = False
-
-    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
-        for corpus in queryset:
-            corpus.delete()
 
 
 @admin.register(CorpusFile)
@@ -99,8 +102,7 @@ class RunAdmin(ReadOnlyAdmin):
 
 
 @admin.register(Tokenizer)
-class TokenizerAdmin(SiteMadeAdmin):
-    also_deletes = "and its merges"
+class TokenizerAdmin(StarterKeepingAdmin):
     form = TokenizerForm
     list_display = ["name", "owner", "kind", "merge_count", "is_public", "created_at"]
     list_filter = ["kind", "is_public"]

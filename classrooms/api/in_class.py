@@ -6,9 +6,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils import timezone
-from rest_framework import permissions, serializers, viewsets
+from rest_framework import mixins, permissions, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
+
+from bpe_common.api_deleting import DeletingMixin
 
 from ..classes.access import member_or_404, student_or_404, teacher_or_404
 from ..models import Classroom, Membership
@@ -53,7 +55,13 @@ class InClassViewSet(viewsets.GenericViewSet):
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
 
 
-class ClassworkViewSet(viewsets.ModelViewSet, InClassViewSet):
+class ClassworkViewSet(
+    DeletingMixin,
+    mixins.CreateModelMixin,
+    mixins.UpdateModelMixin,
+    viewsets.ReadOnlyModelViewSet,
+    InClassViewSet,
+):
     """What a teacher sets. It cannot be changed while the class is archived."""
 
     def initial(self, request: Request, *args: Any, **route: Any) -> None:

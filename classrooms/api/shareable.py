@@ -4,15 +4,17 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import mixins, permissions, serializers, viewsets
+from rest_framework.request import Request
+
+from bpe_common.api_deleting import DeletingMixin
+from bpe_common.deleting import Deletion
 
 from ..models import Shareable
-from ..permissions import delete_own, require_editable, require_may_publish
+from ..permissions import own_deletion, require_editable, require_may_publish
 from .in_class import PATCH_BUT_NO_PUT
 
 
-class ShareableViewSet(
-    mixins.UpdateModelMixin, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet
-):
+class ShareableViewSet(mixins.UpdateModelMixin, DeletingMixin, viewsets.ReadOnlyModelViewSet):
     permission_classes = [permissions.IsAuthenticatedOrReadOnly]
     http_method_names = PATCH_BUT_NO_PUT
 
@@ -31,5 +33,5 @@ class ShareableViewSet(
     def check_publishing(self, thing: Any) -> None:
         require_may_publish(self.request.user)
 
-    def perform_destroy(self, instance: Shareable) -> None:
-        delete_own(instance, by=self.request.user)
+    def deletion_of(self, thing: Shareable, request: Request) -> Deletion:
+        return own_deletion(thing, by=request.user)

@@ -9,7 +9,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from bpe_common.api_deleting import DeletingMixin
 from bpe_common.api_fields import ExactTextField, validated
+from bpe_common.deleting import Deletion
 
 from ..accounts.slips import slip_password
 from ..api.in_class import PATCH_BUT_NO_PUT, InClassViewSet
@@ -50,7 +52,9 @@ class JoinedSerializer(ClassSerializer):
         fields = [*ClassSerializer.Meta.fields, "username", "token"]
 
 
-class ClassViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet):
+class ClassViewSet(
+    DeletingMixin, mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet
+):
     """The classes that the caller teaches or is in. Set `is_archived` to archive one."""
 
     queryset = Classroom.objects.none()
@@ -68,6 +72,10 @@ class ClassViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.Re
     def perform_update(self, serializer: Any) -> None:
         teacher_or_404(self.request, self.kwargs["pk"])
         serializer.save()
+
+    def deletion_of(self, thing: Classroom, request: Request) -> Deletion:
+        teacher_or_404(request, thing.pk)
+        return super().deletion_of(thing, request)
 
     @extend_schema(request=JoinSerializer, responses=JoinedSerializer)
     @action(detail=False, methods=["post"], permission_classes=[permissions.AllowAny])

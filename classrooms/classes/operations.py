@@ -8,6 +8,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from bpe_common.deleting import Deletion
+
 from ..accounts.slips import issue_slip
 from ..accounts.usernames import plain_spellings
 from ..codes import new_code
@@ -75,15 +77,8 @@ def remove_member(member: Membership) -> None:
     if not member.is_teacher:
         member.removed_at = member.removed_at or timezone.now()
         member.save(update_fields=["removed_at"])
-    elif _able_teachers(member.classroom).exclude(pk=member.pk).exists():
-        member.delete()
     else:
-        raise ValidationError("A class needs a teacher. Add another one first, or archive it.")
-
-
-def _able_teachers(classroom: Classroom) -> QuerySet[Membership]:
-    teachers = classroom.memberships.filter(is_teacher=True, user__is_active=True)
-    return teachers.exclude(user__role=Role.STUDENT)
+        Deletion(member).carry_out()
 
 
 def restore_member(member: Membership) -> None:

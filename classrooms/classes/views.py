@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from bpe_common.forms import errors_on, posted, render_form
 from bpe_common.links import is_local, public_url, qr_code, url_above
-from bpe_common.pages import refusals_shown
+from bpe_common.pages import delete_page, refusals_shown
 
 from ..accounts.browsers import remember_browser
 from ..accounts.slips import slip_password
@@ -97,6 +97,11 @@ def archive(request: HttpRequest, teacher: Membership) -> HttpResponse:
     classroom.is_archived = "restore" not in request.POST
     classroom.save(update_fields=["archived_at"])
     return redirect(classroom)
+
+
+@for_teachers
+def delete(request: HttpRequest, teacher: Membership) -> HttpResponse:
+    return delete_page(request, teacher.classroom, to=url_above("classes"))
 
 
 @for_teachers

@@ -3,10 +3,9 @@ from collections.abc import Iterable
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST
 
 from bpe_common.forms import errors_on, posted
-from bpe_common.pages import refusals_shown
+from bpe_common.pages import delete_page
 from classrooms.classes.access import for_members, for_teachers
 from classrooms.models import Membership
 from classrooms.pages import class_page
@@ -65,15 +64,10 @@ def edit(request: HttpRequest, teacher: Membership, assignment_id: str) -> HttpR
     return class_page(request, "coursework/assignments/edit.html", teacher, form)
 
 
-@require_POST
 @for_teachers
 def delete(request: HttpRequest, teacher: Membership, assignment_id: str) -> HttpResponse:
     assignment = assignment_in(teacher, assignment_id)
-    with refusals_shown(request):
-        teacher.classroom.require_active()
-        assignment.delete()
-        messages.success(request, f"“{assignment}” is no longer assigned.")
-    return redirect(teacher.classroom)
+    return delete_page(request, assignment, to=teacher.classroom.get_absolute_url())
 
 
 @for_teachers

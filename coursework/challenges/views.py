@@ -5,10 +5,10 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST
+from django.urls import reverse
 
 from bpe_common.forms import ExactTextField, errors_on, posted
-from bpe_common.pages import refusals_shown
+from bpe_common.pages import delete_page
 from classrooms.classes.access import for_members, for_teachers, member_or_404, student_or_404
 from classrooms.models import Membership
 from classrooms.pages import class_page
@@ -97,12 +97,9 @@ def edit(request: HttpRequest, teacher: Membership, challenge_id: str) -> HttpRe
     return class_page(request, "coursework/challenges/edit.html", teacher, form)
 
 
-@require_POST
 @for_teachers
 def delete(request: HttpRequest, teacher: Membership, challenge_id: str) -> HttpResponse:
-    classroom = teacher.classroom
-    challenge = get_object_or_404(classroom.challenges, pk=challenge_id)
-    with refusals_shown(request):
-        classroom.require_active()
-        challenge.delete()
-    return redirect("class-challenges", teacher.classroom_id)
+    challenge = get_object_or_404(teacher.classroom.challenges, pk=challenge_id)
+    return delete_page(
+        request, challenge, to=reverse("class-challenges", args=[teacher.classroom_id])
+    )

@@ -6,6 +6,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from bpe_common.api_deleting import ConsequencesSerializer
 from bpe_common.api_fields import validated
 from classrooms.api.in_class import InClassViewSet
 from classrooms.classes.access import self_or_student, student_in
@@ -91,5 +92,15 @@ class RecordViewSet(InClassViewSet):
     def erase(self, request: Request, class_id: str, pk: str) -> Response:
         """Erase one student's data for good, and their account unless it is in another class."""
         given = validated(EraseSerializer, request.data)
-        trained = privacy.erase_student(student_in(self.classroom, pk), **given)
+        trained = privacy.erase_student(
+            student_in(self.classroom, pk), **given, by=self.member.user
+        )
         return Response({"tokenizers_trained_on_paragraphs": trained})
+
+    @extend_schema(parameters=[EraseSerializer], responses=ConsequencesSerializer)
+    @erase.mapping.get
+    def erasure(self, request: Request, class_id: str, pk: str) -> Response:
+        """What erasing the student would do, or why that would be refused."""
+        given = validated(EraseSerializer, request.query_params)
+        erasure = privacy.erasure(student_in(self.classroom, pk), **given, by=self.member.user)
+        return Response(ConsequencesSerializer(erasure.consequences()).data)

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 
+from bpe_common.deleting import Deletion
 from bpe_common.downloads import download
 from classrooms.models import Membership, User
 from comparisons.models import Experiment, SavedComparison
@@ -81,24 +82,27 @@ def _describe(tokenizers: Iterable[Tokenizer]) -> list[dict[str, Any]]:
     ]
 
 
+def erasure(student: Membership, with_tokenizers: bool = False, by: User | None = None) -> Deletion:
+    """What erasing a student deletes. The tokenizers go first, while their runs can be found."""
+    trained = [tokenizers_trained_on(student)] if with_tokenizers else []
+    own = [student.user] if is_whole_account(student) else [*_work_only_for(student), student]
+    return Deletion(*trained, *own, by=by)
+
+
 @transaction.atomic
-def erase_student(student: Membership, with_tokenizers: bool = False) -> list[dict[str, Any]]:
+def erase_student(
+    student: Membership, with_tokenizers: bool = False, by: User | None = None
+) -> list[dict[str, Any]]:
     """Erases a student. Returns the tokenizers trained on their text, which go only if asked."""
-    trained = list(tokenizers_trained_on(student))
-    described = _describe(trained)
+    described = _describe(tokenizers_trained_on(student))
     if with_tokenizers:
         runs_trained_on(student).update(latest_merges=[])
-        Tokenizer.objects.filter(pk__in=[each.pk for each in trained]).delete()
-    if is_whole_account(student):
-        student.user.delete()
-    else:
-        _erase_lesson_work(student)
-        student.delete()
+    erasure(student, with_tokenizers, by).carry_out()
     return described
 
 
-def _erase_lesson_work(student: Membership) -> None:
-    """Deletes the answers and progress for this class, but not those in another's gradebook."""
+def _work_only_for(student: Membership) -> tuple[QuerySet[Answer], QuerySet[Progress]]:
+    """The answers and progress for this class, but not those in another's gradebook."""
     answers, progress = _lesson_work_for_class(student)
     for other in student.user.memberships.filter(is_teacher=False).exclude(pk=student.pk):
         assigned = other.classroom.assignments.values("lesson")
@@ -106,8 +110,7 @@ def _erase_lesson_work(student: Membership) -> None:
             moved_for="", lesson__in=assigned, created_at__range=_while_in(other)
         )
         progress = progress.exclude(lesson__in=assigned, updated_at__gte=other.joined_at)
-    answers.delete()
-    progress.delete()
+    return answers, progress
 
 
 def _all_lesson_work(user: User) -> tuple[QuerySet[Answer], QuerySet[Progress]]:

@@ -1,7 +1,9 @@
+from contextlib import suppress
 from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -96,14 +98,15 @@ def export(request: HttpRequest, member: Membership, member_id: str) -> HttpResp
 @for_teachers
 def erase(request: HttpRequest, teacher: Membership, member_id: str) -> HttpResponse:
     student = student_in(teacher.classroom, member_id)
+    with_tokenizers = "tokenizers" in request.GET or "tokenizers" in request.POST
     if request.method == "POST":
-        with_tokenizers = "tokenizers" in request.POST
-        trained = privacy.erase_student(student, with_tokenizers)
-        messages.success(request, f"The data of {student.name} is erased.")
-        if trained and not with_tokenizers:
-            names = ", ".join(f"“{each['name']}” ({each['owner']})" for each in trained)
-            messages.warning(request, f"These were trained on their paragraph: {names}.")
-        return redirect("class-people", teacher.classroom_id)
+        with suppress(ValidationError):  # the page gives the reasons
+            trained = privacy.erase_student(student, with_tokenizers, teacher.user)
+            messages.success(request, f"The data of {student.name} is erased.")
+            if trained and not with_tokenizers:
+                names = ", ".join(f"“{each['name']}” ({each['owner']})" for each in trained)
+                messages.warning(request, f"These were trained on their paragraph: {names}.")
+            return redirect("class-people", teacher.classroom_id)
     return class_page(
         request,
         "coursework/records/erase.html",
@@ -111,4 +114,6 @@ def erase(request: HttpRequest, teacher: Membership, member_id: str) -> HttpResp
         student=student,
         is_whole_account=privacy.is_whole_account(student),
         tokenizers=tokenizers_trained_on(student),
+        with_tokenizers=with_tokenizers,
+        consequences=privacy.erasure(student, with_tokenizers, teacher.user).consequences(),
     )

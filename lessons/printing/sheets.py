@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from random import Random
 
@@ -28,6 +28,7 @@ class Sheet:
     number: int
     name: str
     questions: list[Posed]
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # each one's key, and why
 
 
 @dataclass(frozen=True)
@@ -52,20 +53,22 @@ def worksheets(opened: OpenLesson, names: Sequence[str], seed: int) -> list[Shee
     sheets = []
     for number, name in enumerate(names, 1):
         dice = Random(f"{opened.lesson.pk} {seed} {number}")
-        posed = [_fresh(opened, block, dice, given) for block in blocks]
-        sheets.append(Sheet(number, name, [one for one in posed if one]))
+        sheet = Sheet(number, name, [])
+        for block in blocks:
+            try:
+                sheet.questions.append(_fresh(opened, block, dice, given))
+            except TokenizerError as error:
+                sheet.left_out.append((block.call.values["key"], str(error)))
+        sheets.append(sheet)
     return sheets
 
 
-def _fresh(opened: OpenLesson, block: Block, dice: Random, given: set[str]) -> Posed | None:
-    """A question that no earlier sheet has, if a few tries find one; None if it cannot be asked."""
-    try:
-        for _ in range(_TRIES if "generated" in block.call.element.traits else 1):
-            posed = pose(Asking(opened.scene, block, dice, on_paper=True))
-            if posed.text not in given:
-                break
-    except TokenizerError:
-        return None
+def _fresh(opened: OpenLesson, block: Block, dice: Random, given: set[str]) -> Posed:
+    """A question that no earlier sheet has, if a few tries find one."""
+    for _ in range(_TRIES if "generated" in block.call.element.traits else 1):
+        posed = pose(Asking(opened.scene, block, dice, on_paper=True))
+        if posed.text not in given:
+            break
     given.add(posed.text)
     return posed
 

@@ -106,8 +106,8 @@ def test_a_tokenizer_stays_shared_while_an_assignment_runs_on_it(room, assigned,
 def test_a_tokenizer_is_not_deleted_while_an_assignment_runs_on_it(room, assigned, tokenizer):
     path = f"tokenizers/{tokenizer.pk}/"
     refusal = room.api.delete(path)
-    page = browser_as(room.teacher.user).post(f"/{path}delete/", follow=True)
-    assert (refusal.status_code, page.redirect_chain) == (400, [(f"/{path}", 302)])
+    page = browser_as(room.teacher.user).post(f"/{path}delete/")
+    assert (refusal.status_code, page.status_code) == (400, 400)
     assert "is assigned and runs on" in refusal.text
     assert "is assigned and runs on" in page.text
 

@@ -172,3 +172,13 @@ state("api-challenge-leaderboard", MEMBERS, pk="challenge")
 state("api-challenge-entries", ITS_STUDENT, pk="challenge")
 state("api-poll-list api-poll-detail api-poll-reveal", MEMBERS, ITS_TEACHER_CHANGES, pk="poll")
 state("api-poll-vote", ITS_STUDENT, pk="poll", guess=[1])
+
+# What deleting would do
+state("api-corpus-deletion", ITS_TEACHER_CHANGES, pk="corpus")
+state("api-tokenizer-deletion", ITS_TEACHER_CHANGES, pk="tokenizer")
+state("api-lesson-deletion", ITS_TEACHER_CHANGES, pk="lesson")
+state("api-parallel-text-deletion", ITS_TEACHER_CHANGES, pk="paralleltext")
+for_its_teacher("delete-class api-class-deletion")
+for_its_teacher("api-assignment-deletion", pk="assignment")
+for_its_teacher("api-challenge-deletion", pk="challenge")
+for_its_teacher("api-poll-deletion", pk="poll")

@@ -1,8 +1,15 @@
 import ast
 
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import ProtectedError
+
+from comparisons.training_text import training_text
+from lessons.course import course_files
+from lessons.display.documents import document_of
 from tests.fixtures import api_as
 from tokenizers_app.engines import engine_for
-from tokenizers_app.models import Corpus, Tokenizer, TrainingRun
+from tokenizers_app.models import Corpus, LoadedStarter, Tokenizer, TrainingRun
 from tokenizers_app.starters import STARTERS, load_starters
 
 
@@ -19,11 +26,38 @@ def test_each_starter_text_is_shortest_under_its_own_tokenizer(starters):
         assert shortest == starter.slug
 
 
-def test_a_deleted_starter_does_not_come_back(starters):
-    starters["python"].corpus.delete()
-    starters["python"].delete()
+def test_a_deleted_starter_that_no_lesson_needs_does_not_come_back(starters):
+    starters["stories-zh"].corpus.delete()
+    starters["stories-zh"].delete()
     load_starters()
     assert Corpus.objects.count() == Tokenizer.objects.count() == 6
+
+
+def test_the_database_holds_each_starter_that_a_built_in_lesson_names(starters):
+    headers = [document_of(source).header for _, _, source in course_files()]
+    named = {name for each in headers for one in each.tokenizers.values() for name in one.targets}
+    assert "stories-en" in named
+    for slug in named - {"gpt2"}:
+        for thing in (starters[slug], starters[slug].corpus):
+            with pytest.raises(ProtectedError):
+                thing.delete()
+
+
+def test_a_start_mends_the_starters_that_the_release_let_an_admin_delete(starters):
+    merges = {slug: engine_for(each).steps for slug, each in starters.items()}
+    LoadedStarter.objects.update(corpus=None, tokenizer=None)
+    starters["stories-en"].corpus.delete()
+    starters["stories-de"].run.delete()
+    starters["python"].delete()
+    starters["stories-hi"].corpus.delete()
+    starters["stories-hi"].delete()
+    load_starters()
+    mended = {each.starter: each for each in Tokenizer.objects.filter(is_public=True)}
+    assert Corpus.objects.count() == Tokenizer.objects.count() == 7
+    assert {slug: engine_for(each).steps for slug, each in mended.items()} == merges
+    assert mended["stories-en"] == starters["stories-en"]
+    for starter in STARTERS:
+        assert training_text(mended[starter.slug], AnonymousUser()).documents == (starter.text(),)
 
 
 def test_the_python_starter_is_valid_python():

@@ -4,7 +4,6 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Count, F, Q
 from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from bpe_common.costs import COPIED_FOR_A_BYTE, spend
 from bpe_common.downloads import attachment
@@ -70,7 +69,6 @@ def edit_corpus(request: HttpRequest, pk: str) -> HttpResponse:
     return edit_own(request, CorpusForm, pk, "tokenizers_app/corpora/edit.html")
 
 
-@require_POST
 @login_required
 def delete_corpus(request: HttpRequest, pk: str) -> HttpResponse:
     return delete_and_go(request, Corpus, pk, to="corpora")

@@ -110,6 +110,9 @@ class LoadedStarter(models.Model):
     """Marks a starter as loaded, so that one an admin has deleted does not come back."""
 
     slug = models.SlugField(primary_key=True)
+    # Set for the starters that the built-in lessons run on, which cannot be deleted.
+    corpus = models.ForeignKey(Corpus, models.PROTECT, null=True, related_name="+")
+    tokenizer = models.ForeignKey("Tokenizer", models.PROTECT, null=True, related_name="+")
 
     def __str__(self) -> str:
         return self.slug

@@ -4,7 +4,6 @@ from urllib.parse import urlencode
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_POST
 
 from bpe_common.links import url_above
 from bpe_common.pages import named_like, page_of
@@ -73,7 +72,6 @@ def edit_tokenizer(request: HttpRequest, pk: str) -> HttpResponse:
     return edit_own(request, TokenizerForm, pk, "tokenizers_app/tokenizers/edit.html")
 
 
-@require_POST
 @login_required
 def delete_tokenizer(request: HttpRequest, pk: str) -> HttpResponse:
     return delete_and_go(request, Tokenizer, pk, to="tokenizers")

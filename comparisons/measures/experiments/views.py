@@ -2,7 +2,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from bpe_common.ids import new_id
 from bpe_common.pages import page_of
@@ -26,7 +26,6 @@ def experiment(request: HttpRequest, pk: str) -> HttpResponse:
     return render(request, "comparisons/measures/experiment.html", context)
 
 
-@require_POST
 @login_required
 def delete(request: HttpRequest, pk: str) -> HttpResponse:
     found = visible_or_404(Experiment, pk, request.user)

@@ -2,7 +2,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from bpe_common.forms import ExactTextField, ManyFilesField, errors_on, posted, render_form
 from classrooms.models import NAME_LENGTH
@@ -54,7 +54,6 @@ def parallel_text(request: HttpRequest, pk: str) -> HttpResponse:
     return edit_own(request, ParallelTextForm, pk, "comparisons/measures/parallel_text.html")
 
 
-@require_POST
 @login_required
 def delete_parallel_text(request: HttpRequest, pk: str) -> HttpResponse:
     return delete_and_go(request, ParallelText, pk, to="fairness")

@@ -42,7 +42,7 @@ export class Comparison {
   }
 
   /** The body of a request about this comparison. */
-  request(lanes = this.lanes) {
+  request(lanes = this.lanes.filter((lane) => !lane.isGone)) {
     return {
       text: this.text,
       tokenizers: lanes.map((lane) => lane.choice),
@@ -123,7 +123,8 @@ export class Comparison {
 
   async #fetch() {
     const [turn, text, lanes] = [++this.#asked, this.typed, this.lanes];
-    const reply = await post("/api/v1/compare/traces/", { ...this.request(), text }).catch(
+    const reply = await this.#traces(text, lanes).then(
+      (results) => ({ results }),
       (error) => ({ error }),
     );
     if (turn <= this.#answered) return;
@@ -131,6 +132,24 @@ export class Comparison {
     this.error = reply.error?.message ?? "";
     if (reply.results) this.#show(text, lanes, reply.results);
     this.#tell(reply.results ? "tokens" : "error");
+  }
+
+  /** A trace for each lane. One whose tokenizer has gone says so, and the others carry on. */
+  async #traces(text, lanes) {
+    const asked = lanes.filter((lane) => !lane.isGone);
+    let results = [];
+    try {
+      const body = { ...this.request(asked), text };
+      if (asked.length) ({ results } = await post("/api/v1/compare/traces/", body));
+    } catch (error) {
+      if (error.status !== 404) throw error;
+      // The refusal is for the whole request, so each lane is tried alone, with no text.
+      if (asked.length === 1) asked[0].isGone = true;
+      else await Promise.all(asked.map((lane) => this.#traces("", [lane])));
+      if (!asked.some((lane) => lane.isGone)) throw error;
+      return this.#traces(text, lanes);
+    }
+    return lanes.map((lane) => results[asked.indexOf(lane)] ?? lane.goneTrace);
   }
 
   #show(text, lanes, traces) {

@@ -1,3 +1,5 @@
+import { gettext } from "../site/gettext.js";
+
 const BASELINE_NAMES = { characters: "Characters of", words: "Words of" };
 
 /** Tokens from one normalised character share its span, so an edge may lie inside another. */
@@ -29,6 +31,7 @@ export class Lane {
   tokens = [];
   cuts = new Set();
   skipped = new Set();
+  isGone = false;
 
   /** `merges` is null for all of them. */
   constructor({ id, merges = null, baseline = null }) {
@@ -42,6 +45,19 @@ export class Lane {
   get name() {
     const name = this.trace?.about.name ?? "…";
     return this.baseline ? `${BASELINE_NAMES[this.baseline]} ${name}` : name;
+  }
+
+  /** What stands in for the server's trace once the tokenizer cannot be had. */
+  get goneTrace() {
+    return {
+      tokenizer: this.id,
+      name: this.trace?.about.name ?? "…",
+      error: gettext("This tokenizer has been deleted, or is no longer shared with you."),
+      merge_count: 0,
+      leaves: [],
+      joins: [],
+      hex: {},
+    };
   }
 
   get mergeCount() {
