@@ -108,3 +108,16 @@ def test_a_double_click_on_train_starts_one_run(setup):
     (run,) = teacher.api.read("runs/")["results"]
     assert {page.url for page in pages} == {f"{setup.url}/runs/{run['id']}/"}
     assert_trained_once(teacher.api, f"runs/{run['id']}/")
+
+
+@on_both
+def test_requests_that_arrive_together_share_one_answer(setup):
+    teacher = setup.user()
+    browser, address = Api(setup.url), f"{setup.url}/account/"
+    browser.cookies["sessionid"] = teacher.session_key
+    hidden = re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', browser.get(address).text)
+
+    pages = at_once(lambda: browser.post(address, data=dict(hidden, name="Together")))
+
+    assert len({re.search(r'id="new-key">(\w+)', page.text)[1] for page in pages}) == 1
+    assert browser.get(address).text.count("<td>Together</td>") == 1
