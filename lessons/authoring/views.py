@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from importlib.resources import files
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -10,6 +11,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -23,12 +25,12 @@ from tokenizers_app.models import Corpus, Tokenizer
 from ..answers.open_lesson import OpenLesson
 from ..display.documents import document_of
 from ..display.views import body_context, find_lesson
-from ..markup.header import Header
+from ..markup.header import MOST_TOKENIZERS, Header
 from ..models import Lesson
 from . import operations
 from .checks import mistakes_in, unshared_parts
 from .reference import reference
-from .rewriting import pointed_at
+from .rewriting import not_pointed_at, pointed_at
 
 _OFFERED = 300
 
@@ -45,8 +47,13 @@ class ImportForm(forms.Form):
     file = forms.FileField(label="A lesson's .md file")
 
 
-def pointer_menus(header: Header, user: Visitor) -> dict[str, Any]:
-    """The editor's menus: for each tokenizer name in the header, its target and the others."""
+def pointer_menus(
+    header: Header, user: Visitor, waiting: dict[str, str] | None = None
+) -> dict[str, Any]:
+    """The editor's menus: for each tokenizer name in the header, its target and the others.
+
+    `waiting` has the choices that are not in the header yet.
+    """
     tokenizers = Tokenizer.objects.visible_to(user)
     corpora = Corpus.objects.visible_to(user).filter(pk__in=tokenizers.values("corpus"), starter="")
     groups = {
@@ -56,12 +63,14 @@ def pointer_menus(header: Header, user: Visitor) -> dict[str, Any]:
         ],
         "Built in": tokenizers.exclude(starter="").values_list("starter", "name"),
     }
-    offered = {target for group in groups.values() for target, _ in group}
+    offered = {target for group in groups.values() for target, _name in group}
     current = {name: " or ".join(one.targets) for name, one in header.tokenizers.items()}
     return {
         "groups": [(label, list(group)) for label, group in groups.items() if group],
         "names": [
-            (name, target, target in offered) for name, target in current.items() if name != "gpt2"
+            (name, current.get(name, ""), target, target in offered)
+            for name, target in (current | (waiting or {})).items()
+            if name != "gpt2"
         ],
     }
 
@@ -114,25 +123,33 @@ def edit(request: HttpRequest, pk: str) -> HttpResponse:
     lesson = find_lesson(pk, request.user)
     require_editable(lesson, request.user)
     form, refusal = EditForm(posted(request), initial=_stored(lesson)), None
+    waiting = _chosen(request)
     if form.is_valid():
         try:
-            _save(request, lesson, form.cleaned_data)
+            waiting = _save(request, lesson, form.cleaned_data, waiting)
         except ValidationError as error:
             form.add_error(None, f"Not saved. {' '.join(error.messages)}")
             refusal = error
         else:
-            if "publish" not in request.POST:
+            if waiting:
+                problem = _(
+                    "The text is saved, but your choice of tokenizer could not be written into "
+                    "its header. Mend the header's list of tokenizers, then save again."
+                )
+            elif "publish" not in request.POST:
                 return redirect("edit-lesson", lesson.pk)
-            with suppress(ValidationError):
-                return _publish(request, lesson)
+            else:
+                with suppress(ValidationError):
+                    return _publish(request, lesson)
+                problem = "Saved, but not published: see the mistakes."
             form = EditForm(_stored(lesson))
-            form.add_error(None, "Saved, but not published: see the mistakes.")
+            form.add_error(None, problem)
     return render_form(
         request,
         "lessons/authoring/edit.html",
         form,
         **preview_context(lesson, request),
-        menus=pointer_menus(document_of(lesson.draft).header, request.user),
+        menus=pointer_menus(document_of(lesson.draft).header, request.user, waiting),
         reference=reference(),
         is_unsaved=refusal is not None,
         rival=isinstance(refusal, operations.StaleDraft) and _stored(lesson),
@@ -147,6 +164,8 @@ def _stored(lesson: Lesson) -> dict[str, Any]:
 
 def _publish(request: HttpRequest, lesson: Lesson) -> HttpResponse:
     operations.publish(lesson, by=request.user)
+    for remark in document_of(lesson.draft).header.remarks:
+        messages.warning(request, str(remark))
     if lesson.is_public or lesson.classes.exists():
         messages.success(request, "Published. Answers given so far stay as they were.")
     else:
@@ -155,22 +174,29 @@ def _publish(request: HttpRequest, lesson: Lesson) -> HttpResponse:
     return redirect(lesson)
 
 
-def _save(request: HttpRequest, lesson: Lesson, fields: dict[str, Any]) -> None:
+def _chosen(request: HttpRequest) -> dict[str, str]:
     # A menu counts only if it was changed, so it never undoes an edit to the header itself.
     menus = (key.removeprefix("point-") for key in request.POST if key.startswith("point-"))
-    chosen = {
+    return {
         name: target
-        for name in menus
+        for name in islice(menus, MOST_TOKENIZERS + 1)
         if (target := request.POST.get(f"point-{name}"))
         and target != request.POST.get(f"was-{name}")
     }
-    source = pointed_at(fields["source"], chosen) if chosen else fields["source"]
+
+
+def _save(
+    request: HttpRequest, lesson: Lesson, fields: dict[str, Any], chosen: dict[str, str]
+) -> dict[str, str]:
+    """Saves the draft, and gives the choices that its header could not take."""
+    source = pointed_at(fields["source"], chosen)
     revision = request.POST.get("replace") or fields["revision"]
     operations.save_draft(lesson, source, by=request.user, revision=revision)
     if fields["is_public"]:
         require_may_publish(request.user)
     lesson.is_public = fields["is_public"]
     lesson.save(update_fields=["is_public"])
+    return not_pointed_at(source, chosen)
 
 
 def preview_context(lesson: Lesson, request: HttpRequest) -> dict[str, Any]:

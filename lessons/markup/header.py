@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import yaml
+from django.utils.translation import gettext as _
 
 from classrooms.models import NAME_LENGTH
 
@@ -13,10 +14,12 @@ from .mistakes import Mistake, no_such
 
 RULER = "---"
 MOST_TOKENIZERS = 12
-_LONGEST = 5_000
+LONGEST_HEADER = 5_000
 _FIELDS = ("title", "goal", "minutes", "tokenizers")
 _NAME = re.compile(r"[a-z][a-z0-9-]{0,29}")
 _POINTER = re.compile(r"(corpus:)?[a-z0-9-]{1,50}")
+_NUMBERED = re.compile(r"[ \t]+#[0-9].*?(?=[ \t]#(?![0-9])|$)")
+_TOKENIZERS = re.compile(r"^tokenizers:.*(\n([ \t#\r].*|$))*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,26 +40,76 @@ class Header:
     minutes: int | None
     tokenizers: Mapping[str, Pointer]
     lines: int  # how many it takes up, with both rulers
+    remarks: tuple[Mistake, ...] = ()  # what may not be meant, but does not stop publishing
 
 
 def read_header(lines: list[str], mistakes: list[Mistake]) -> Header:
-    rulers = [at for at, line in enumerate(lines) if line.rstrip() == RULER][:2]
-    if len(rulers) < 2 or any(line.strip() for line in lines[: rulers[0]]):
+    if (text := header_text(lines)) is None:
         advice = "Begin with a line of ---, then title:, goal: and minutes:, then --- again."
         mistakes.append(Mistake(1, f"The header is missing. {advice}"))
         return Header("", "", None, _ALWAYS, 0)
-    # Blank lines stand in for the first ruler, so that YAML counts lines as the editor does.
-    text = "\n" * (rulers[0] + 1) + "\n".join(lines[rulers[0] + 1 : rulers[1]])
+    length = _rulers(lines)[1] + 1
     fields = _fields(text, mistakes)
     if fields is None:
-        return Header("", "", None, _ALWAYS, rulers[1] + 1)
+        # The editor's menus go on working while another line is being mended.
+        listed = (_fields(tokenizers_alone(text), []) or {}).get("tokenizers")
+        return Header("", "", None, _ALWAYS | dict(_pointers(listed, [])), length)
     return Header(
         _words(fields, "title", NAME_LENGTH, mistakes),
         _words(fields, "goal", 500, mistakes),
         _minutes(fields, mistakes),
         _ALWAYS | dict(_pointers(fields.get("tokenizers"), mistakes)),
-        rulers[1] + 1,
+        length,
+        tuple(_cut_short(fields)),
     )
+
+
+def _rulers(lines: list[str]) -> list[int]:
+    return [at for at, line in enumerate(lines) if line.rstrip() == RULER][:2]
+
+
+def header_text(lines: list[str]) -> str | None:
+    """The header's YAML. Spaces stand in for the first ruler, so each character stays in place."""
+    rulers = _rulers(lines)
+    if len(rulers) < 2 or any(line.strip() for line in lines[: rulers[0]]):
+        return None
+    start = rulers[0] + 1
+    return _blank("\n".join(lines[:start])) + "\n" + "\n".join(lines[start : rulers[1]])
+
+
+def tokenizers_alone(text: str) -> str:
+    """The header's text with all but its list of tokenizers turned into spaces."""
+    found = _TOKENIZERS.search(text)
+    return _blank(text[: found.start()]) + found[0] if found else ""
+
+
+def _blank(text: str) -> str:
+    return re.sub(".", " ", text)
+
+
+def numbered_rest(node: yaml.Node) -> str:
+    """What YAML takes for a comment in `Lesson #1 for 7B`, and a reader for part of the words."""
+    found = _NUMBERED.match(_after(node))
+    return found[0] if found else ""
+
+
+def _after(node: yaml.Node) -> str:
+    """The rest of the line after a value that has no quotes."""
+    if not isinstance(node, yaml.ScalarNode) or node.style:
+        return ""
+    mark: Any = node.end_mark
+    return re.split("[\r\n\0]", mark.buffer[mark.pointer :], maxsplit=1)[0]
+
+
+def _cut_short(fields: dict[str, yaml.Node]) -> Iterator[Mistake]:
+    for node in (fields[name] for name in ("title", "goal") if name in fields):
+        comment = _after(node).removeprefix(numbered_rest(node)).strip()
+        if comment.startswith("#"):
+            message = _(
+                "Readers will not see “%(comment)s”, because # starts a comment. "
+                'To keep it, put all the words after the colon in "quotes".'
+            )
+            yield Mistake(_line(node), message % {"comment": comment[:50]})
 
 
 def _line(node: yaml.Node) -> int:
@@ -69,8 +122,10 @@ def _line_at(mark: Any) -> int:
 
 
 def _fields(text: str, mistakes: list[Mistake]) -> dict[str, yaml.Node] | None:
-    if len(text) > _LONGEST:
-        mistakes.append(Mistake(1, f"The header is over {_LONGEST:,} characters. Shorten it."))
+    if len(text.lstrip()) > LONGEST_HEADER:
+        mistakes.append(
+            Mistake(1, f"The header is over {LONGEST_HEADER:,} characters. Shorten it.")
+        )
         return None
     try:
         root = yaml.compose(text, yaml.BaseLoader)
@@ -98,15 +153,15 @@ def _entries(node: yaml.Node, mistakes: list[Mistake]) -> Iterator[tuple[str, ya
         yield name, value
 
 
-def _text(node: yaml.Node | None) -> str:
+def _text(node: yaml.Node | None, rest: str = "") -> str:
     """A node's text without NUL and surrogates, which YAML can spell and no database stores."""
     if not isinstance(node, yaml.ScalarNode):
         return ""
-    return " ".join(re.sub("[\0\ud800-\udfff]", "", node.value).split())
+    return " ".join(re.sub("[\0\ud800-\udfff]", "", node.value + rest).split())
 
 
 def _words(fields: dict[str, yaml.Node], name: str, longest: int, mistakes: list[Mistake]) -> str:
-    text = _text(fields.get(name))
+    text = _text(fields[name], numbered_rest(fields[name])) if name in fields else ""
     if not 0 < len(text) <= longest:
         line = _line(fields[name]) if name in fields else 1
         mistakes.append(Mistake(line, f"Give the lesson a {name}: of up to {longest} characters."))

@@ -31,7 +31,7 @@ export function requestKey(url, data) {
 }
 
 /** Answers with the JSON body, or throws an ApiError whose message is fit to show. */
-export async function request(method, url, data, { signal, asFile = false, once = false } = {}) {
+export async function request(method, url, data, { signal, keepalive, asFile = false, once = false } = {}) {
   const headers = { Accept: "application/json", "X-CSRFToken": csrfToken() };
   if (once) headers["Request-Key"] = requestKey(url, data);
   const isJson = data !== undefined && !(data instanceof FormData);
@@ -42,6 +42,7 @@ export async function request(method, url, data, { signal, asFile = false, once 
       method,
       headers,
       signal,
+      keepalive,
       body: isJson ? JSON.stringify(data) : data,
     });
   } catch (error) {

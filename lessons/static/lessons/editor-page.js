@@ -1,5 +1,6 @@
 // Saves the draft as it is typed, and shows what the server makes of it.
 import { post } from "../site/api.js";
+import { saveFile } from "../site/download.js";
 import { enhanceTable } from "../site/table.js";
 import { mountLesson } from "./lesson.js";
 
@@ -65,6 +66,14 @@ async function submit(event) {
   if (isLeaving) form.requestSubmit(event.submitter);
 }
 
+/** The server exports the saved draft. A text that cannot be saved is exported from the page. */
+async function exportDraft(event) {
+  if (!saving && source.value === kept) return;
+  event.preventDefault();
+  if (await save()) saveFile("lesson.md", new Blob([source.value], { type: "text/markdown" }));
+  else location.assign(event.target.href);
+}
+
 function showCaret() {
   caret.textContent = `Line ${source.value.slice(0, source.selectionStart).split("\n").length}`;
 }
@@ -83,6 +92,9 @@ function insert(example) {
   const text = example.startsWith("{{") ? example : `\n\n${example}\n\n`;
   const at = source.selectionEnd || source.value.length;
   source.focus();
+  source.setSelectionRange(at, at);
+  // Only this way of inserting can be undone, and keeps the earlier typing undoable.
+  if (document.execCommand("insertText", false, text)) return;
   source.setRangeText(text, at, at, "end");
   source.dispatchEvent(new Event("input"));
 }
@@ -99,5 +111,6 @@ document.addEventListener("click", ({ target }) => {
   if ("insert" in target.dataset) insert(target.previousElementSibling.textContent);
 });
 form.addEventListener("submit", submit);
+document.getElementById("export").addEventListener("click", exportDraft);
 addEventListener("beforeunload", (event) => source.value !== kept && !isLeaving && event.preventDefault());
 mountLesson(preview.querySelector(".lesson-body"));

@@ -7,24 +7,34 @@ const SAVE_GAP_MS = 3000;
 export function followHeadings(body, outline) {
   const links = [...outline.querySelectorAll("ol a")];
   const headings = links.map((link) => document.getElementById(link.hash.slice(1)));
-  let place = null;
-  // Losing one's place is no reason to interrupt the lesson.
-  const save = throttled(() => post(`/api/v1/lessons/${body.dataset.lesson}/progress/`, { place }).catch(() => {}), SAVE_GAP_MS);
+  let [place, sent, hasScrolled] = [null, null, false];
+  const save = throttled(send, SAVE_GAP_MS);
 
+  function send() {
+    if (place === sent || !("keepsProgress" in body.dataset)) return;
+    sent = place;
+    // Losing one's place is no reason to interrupt the lesson.
+    post(`/api/v1/lessons/${body.dataset.lesson}/progress/`, { place }, { keepalive: true }).catch(() => (sent = null));
+  }
   function update() {
     const atEnd = innerHeight + scrollY >= document.documentElement.scrollHeight - 2;
     const at = headings.findLastIndex((heading) => atEnd || heading.getBoundingClientRect().top < innerHeight / 2);
     links.forEach((link, index) => (link.ariaCurrent = index === at ? "location" : null));
     return headings[at]?.id;
   }
+  function note() {
+    place = update() ?? place;
+    if (place !== sent) save();
+  }
+  function leave() {
+    if (hasScrolled) place = update() ?? place;
+    send();
+  }
   update();
-  addEventListener(
-    "scroll",
-    throttled(() => {
-      const reached = update();
-      if (!reached || reached === place) return;
-      place = reached;
-      if ("keepsProgress" in body.dataset) save();
-    }, 100),
-  );
+  addEventListener("scroll", () => (hasScrolled = true), { once: true });
+  addEventListener("scroll", throttled(note, 100));
+  // A link's page may be drawn before this one is hidden, and should show the new place.
+  document.addEventListener("click", ({ target }) => target.closest("a") && leave());
+  document.addEventListener("visibilitychange", () => document.hidden && leave());
+  addEventListener("pagehide", leave);
 }
