@@ -43,6 +43,25 @@ export function mountLanes(
     for (const range of ranges) litLetters.add(range);
   }
 
+  /** A detail that would lie far below its token stays at the foot of the screen instead. */
+  function dock() {
+    for (const [lane, { tokens, detail }] of views) {
+      const chip = comparison.chosen?.lane === lane && tokens.stream.querySelector("[aria-pressed=true]");
+      const gap = chip && tokens.stream.getBoundingClientRect().bottom - chip.getBoundingClientRect().bottom;
+      detail.classList.toggle("docked", gap > innerHeight / 5);
+    }
+  }
+
+  /** Scrolls just enough to show both a token that was tapped and the start of its detail. */
+  function reveal({ target }) {
+    const detail = views.get(comparison.chosen?.lane)?.detail;
+    if (!trees || !detail || !target.closest(".token-stream .token")) return;
+    const { top, bottom } = target.closest(".token").getBoundingClientRect();
+    const { top: detailTop } = detail.getBoundingClientRect();
+    const overshoot = detail.matches(".docked") ? bottom - 0.42 * innerHeight : detailTop - 0.7 * innerHeight;
+    scrollBy(0, Math.min(Math.max(overshoot, 0), top));
+  }
+
   function onClose() {
     const { chosen, chosenToken } = comparison;
     comparison.choose(null);
@@ -76,6 +95,7 @@ export function mountLanes(
 
   fill(container, problem, list, summary);
   list.addEventListener("keydown", (event) => event.key === "Escape" && onClose());
+  list.addEventListener("click", reveal);
   comparison.watch((change) => {
     if (change === "lanes") arrange();
     if (change === "tokens") announce();
@@ -84,6 +104,7 @@ export function mountLanes(
     list.classList.toggle("stale", Boolean(comparison.error));
     for (const view of views.values()) view.update();
     showDetail(views.get(comparison.chosen?.lane)?.detail);
+    if (trees) dock();
     light();
   });
   return (lane) => views.get(lane);
