@@ -115,6 +115,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "timeout": 30,
         "init_command": (
             "PRAGMA fullfsync=ON;"  # on macOS, a plain fsync leaves the data in the drive's cache
+            "PRAGMA secure_delete=ON;"  # or erased text stays in the file's unused space
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864"
         ),
     },

@@ -12,9 +12,9 @@ from bpe_common.deleting import Deletion, explains, parts, warns
 from tokenizers_app.jobs import states
 from tokenizers_app.models import Job, Tokenizer, TrainingRun
 
-from .models import Experiment, ExperimentRun
+from .models import Experiment, ExperimentRun, HeldOutScore
 
-parts(ExperimentRun)
+parts(ExperimentRun, HeldOutScore)
 
 
 @explains(ExperimentRun, "run")
@@ -38,4 +38,4 @@ def _runs_stop(experiments: QuerySet[Experiment], deletion: Deletion) -> Iterato
 
 @warns(Tokenizer)
 def _lanes_go(tokenizers: QuerySet[Tokenizer], deletion: Deletion) -> Iterator[str]:
-    yield _("A short link or an experiment that shows a deleted tokenizer goes on without it.")
+    yield _("A short link that shows a deleted tokenizer loses that lane.")

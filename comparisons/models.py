@@ -121,7 +121,7 @@ class Experiment(models.Model):
 
 class ExperimentRun(models.Model):
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="members")
-    run = models.OneToOneField(TrainingRun, models.CASCADE, related_name="+")
+    run = models.OneToOneField(TrainingRun, models.RESTRICT, related_name="+")
     label = models.CharField(max_length=NAME_LENGTH)
 
     class Meta:

@@ -1,11 +1,13 @@
 from django.db.models import QuerySet
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import mixins, serializers, status, viewsets
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from bpe_common.api_deleting import DeletingMixin
 from bpe_common.api_fields import validated
+from bpe_common.deleting import Deletion
 from classrooms.lookup import visible_or_404
 from classrooms.permissions import signed_in_user
 from tokenizers_app.models import Corpus, Job, Tokenizer, TrainingRun
@@ -15,7 +17,7 @@ from tokenizers_app.tokenizers.serializers import encoding_json
 from ...api.lanes import ComparingView
 from ...models import Experiment
 from ..report_card.cells import lacks_worker
-from .families import delete_experiment, outcomes, start_experiment
+from .families import experiment_deletion, outcomes, start_experiment
 from .serializers import (
     CurvePointSerializer,
     ExperimentSerializer,
@@ -28,8 +30,13 @@ from .serializers import (
 )
 from .trials import trial_curve, try_out
 
+_WITH_TOKENIZERS = extend_schema(
+    parameters=[OpenApiParameter("tokenizers", bool, description="Delete them as well.")]
+)
 
-class ExperimentViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
+
+@extend_schema_view(destroy=_WITH_TOKENIZERS, deletion=_WITH_TOKENIZERS)
+class ExperimentViewSet(DeletingMixin, viewsets.ReadOnlyModelViewSet):
     """The caller's families of runs."""
 
     queryset = Experiment.objects.none()
@@ -47,12 +54,8 @@ class ExperimentViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet)
         )
         return Response(ExperimentSerializer(experiment).data, status.HTTP_201_CREATED)
 
-    @extend_schema(
-        parameters=[OpenApiParameter("tokenizers", bool, description="Delete them as well.")]
-    )
-    def destroy(self, request: Request, pk: str) -> Response:
-        delete_experiment(self.get_object(), request.query_params.get("tokenizers") == "true")
-        return Response(status=status.HTTP_204_NO_CONTENT)
+    def deletion_of(self, thing: Experiment, request: Request) -> Deletion:
+        return experiment_deletion(thing, request.query_params.get("tokenizers") == "true")
 
     @extend_schema(responses=ResultsSerializer)
     @action(detail=True)

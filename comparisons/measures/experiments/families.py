@@ -6,11 +6,11 @@ from dataclasses import asdict, replace
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
+from bpe_common.deleting import Deletion
 from bpe_common.ids import digest
 from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH, User
-from tokenizers_app.jobs import states
-from tokenizers_app.models import Corpus, JobState, Tokenizer, TrainingRun
+from tokenizers_app.models import Corpus, JobState, Tokenizer
 from tokenizers_app.runs.held_out import stored_curve
 from tokenizers_app.runs.operations import start_run
 from tokenizers_app.runs.selection import hold_out, length, spans_of
@@ -65,14 +65,14 @@ def _default_name(design: Design) -> str:
     return f"{varied}: {' and '.join(corpus.name for corpus in design.corpora)}"[:NAME_LENGTH]
 
 
-@transaction.atomic
+def experiment_deletion(experiment: Experiment, with_tokenizers: bool) -> Deletion:
+    trained = Tokenizer.objects.filter(run__in=experiment.members.values("run"))
+    return Deletion(*[trained] if with_tokenizers else [], experiment, by=experiment.owner)
+
+
 def delete_experiment(experiment: Experiment, with_tokenizers: bool) -> None:
     """Deletes an experiment, and stops whatever it is still training."""
-    runs = TrainingRun.objects.filter(pk__in=experiment.members.values("run"))
-    states.cancel(runs)
-    if with_tokenizers:
-        Tokenizer.objects.filter(run__in=runs).delete()
-    experiment.delete()
+    experiment_deletion(experiment, with_tokenizers).carry_out()
 
 
 def outcomes(experiment: Experiment) -> list[Outcome]:
