@@ -171,3 +171,24 @@ def test_a_student_is_told_that_work_for_an_archived_class_does_not_count(room, 
     assert "do not change your marks" in browser_as(ana.user).get("/" + room.path()).text
     answer(ana, quiz, "bytes", 256)
     assert room.read(path + "mine/", ana)["status"] == "not started"
+
+
+def test_earlier_practice_uses_no_attempt_and_a_right_answer_keeps_its_point(room, ana, quiz):
+    room.api.post(room.path("share/"), {"lesson": quiz.pk})
+    for key, response in [("bytes", 1), ("bytes", 2), ("bytes", 256), ("name", "a"), ("name", "b")]:
+        answer(ana, quiz, key, response)
+    path = assign(room, quiz, attempts=2)
+    assert room.read(path + "mine/", ana)["points"] == 1
+    assert [answer(ana, quiz, "name", "c").status_code for _ in "abc"] == [201, 201, 403]
+
+
+def test_practice_never_counts_when_the_admin_puts_a_student_back(room, ana, quiz, admin):
+    quiz.is_public = True
+    quiz.save()
+    path = assign(room, quiz, attempts=1)
+    room.api.delete(room.path(f"members/{ana.pk}/"))
+    assert answer(ana, quiz, "bytes", 256).status_code == 201
+    form = {"classroom": ana.classroom_id, "user": ana.user_id, "name": "ana"}
+    browser_as(admin).post(f"/admin/classrooms/membership/{ana.pk}/change/", form)
+    assert room.read(path + "mine/", ana)["status"] == "not started"
+    assert answer(ana, quiz, "bytes", 8).json()["next"]["score"] == 0

@@ -224,3 +224,26 @@ def test_an_export_does_not_name_the_classmate_who_trained_on_the_paragraph(room
     work()
     trained = room.read(f"members/{ana.pk}/export/", ana)["tokenizers_trained_on_paragraphs"]
     assert trained == [{"id": Tokenizer.objects.get().pk, "name": "Mine"}]
+
+
+def test_the_class_and_its_co_teachers_see_what_a_teacher_trains_on_it(room, ana, other_teacher):
+    room.create("members/", username=other_teacher.username)
+    approved(room, ana, "I like owls.")
+    tokenizer = train(room, "Owls")
+    for reader in (ana.user, other_teacher):
+        assert api_as(reader).get(f"tokenizers/{tokenizer.pk}/").status_code == 200
+        assert (
+            tokenizer.get_absolute_url() in browser_as(reader).get("/" + room.path("corpus/")).text
+        )
+    assert api_as().get(f"tokenizers/{tokenizer.pk}/").status_code == 404
+
+
+def test_a_students_tokenizer_and_one_with_private_text_mixed_in_stay_private(room, ana, ben):
+    room.change(students_may_train=True)
+    approved(room, ana, "I like owls. " * 9)
+    run = {"corpus": room.read("corpus/")["corpus"], "merges": 9}
+    api_as(ben.user).post("runs/", run)
+    room.api.post("runs/", run | {"mix_with": make_corpus(room.teacher.user).pk, "mix_percent": 50})
+    work()
+    assert (Tokenizer.objects.count(), Tokenizer.objects.visible_to(ana.user).count()) == (2, 0)
+    assert "Share it" in browser_as(room.teacher.user).get("/" + room.path("corpus/")).text

@@ -183,3 +183,12 @@ def queries_for(size, teacher, quiz):
 
 def test_the_gradebook_takes_as_many_queries_for_300_students_as_for_3(teacher, quiz):
     assert queries_for(300, teacher, quiz) == queries_for(3, teacher, quiz)
+
+
+def test_two_students_of_one_name_are_told_apart(room, ben, path):
+    room.api.post(room.path("roster/"), {"text": "Name,Student ID\nJohn Smith,S1\nJohn Smith,S2"})
+    names = ["John Smith (S1, john.smith)", "John Smith (S2, john.smith2)"]
+    for page in ("slips/", "gradebook/", path.replace("assignments", "gradebook")):
+        text = browser_as(room.teacher.user).get("/" + room.path(page)).text
+        assert [name for name in names if name in text] == names
+    assert [row[0] for row in table(room, "canvas")[2:]] == ["ben", *names]

@@ -1,4 +1,5 @@
 import pytest
+from django.utils.html import strip_tags
 
 from classrooms.classes.joining import join
 from tests.fixtures import api_as, make_tokenizer
@@ -90,3 +91,9 @@ def test_the_first_guess_offered_is_an_english_word_with_the_english_tokenizer(r
     form = browser_as(room.teacher.user).get("/" + room.path("live/")).context["form"]
     assert form["text"].value() == "unbelievable"
     assert form["tokenizer"].value() == starters["stories-en"].pk
+
+
+def test_a_count_poll_shows_its_leading_space(room, ana, pose):
+    pose("count", " low")
+    page = browser_as(ana.user).get("/" + room.path("live/")).text
+    assert "▁low" in strip_tags(page)
