@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
 
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -13,7 +12,7 @@ from lessons.answers.attempts import ALWAYS, FOR_GOOD, AttemptRule
 from lessons.answers.terms import Terms
 from lessons.models import Lesson
 
-from ..models import Assignment, Extension, Pause
+from ..models import Assignment, Extension, Override, Pause
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def record_pause(students: Iterable[Membership], since: datetime) -> None:
 
 def terms_of(allowed: Allowance) -> Terms:
     """The terms for a student who has answered nothing, which a teacher's preview shows."""
-    return _terms([allowed], [AttemptRule(allowed.attempts)])
+    return _terms([allowed], [AttemptRule(allowed.attempts)], None)
 
 
 def assigned_terms(lesson: Lesson, user: User) -> Terms | None:
@@ -75,9 +74,15 @@ def assigned_terms(lesson: Lesson, user: User) -> Terms | None:
         extension = assignment.extensions.filter(student=student).first()
         allowed.append(allowance(assignment, extension))
         rules.append(allowed[-1].rule_for(student, student.pauses.all()))
-    return _terms(allowed, rules) if allowed else None
+    return _terms(allowed, rules, user) if allowed else None
 
 
-def _terms(allowances: Sequence[Allowance], rules: Sequence[AttemptRule]) -> Terms:
-    banner = partial(render_to_string, "coursework/banner.html", {"allowances": allowances})
+def _terms(allowed: Sequence[Allowance], rules: Sequence[AttemptRule], user: User | None) -> Terms:
+    def banner() -> str:
+        overridden = Override.objects.filter(student__user=user).values_list(
+            "assignment", flat=True
+        )
+        context = {"allowances": allowed, "overridden": set(overridden)}
+        return render_to_string("coursework/banner.html", context)
+
     return Terms(tuple(rules), holds_solution=True, banner=banner)

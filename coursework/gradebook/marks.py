@@ -50,7 +50,11 @@ class Mark:
 
     @property
     def is_late(self) -> bool:
-        return bool((best := self.best) and best.is_late)
+        """Whether the answer behind the mark was late. An override can admit one over the limit."""
+        best, score = self.best, self.score
+        if best and best.score < (score or 0):
+            best = next((each for each in self.attempts if each.score == score), best)
+        return bool(best and best.is_late)
 
 
 @dataclass(frozen=True)

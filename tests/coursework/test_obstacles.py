@@ -2,7 +2,7 @@
 
 import pytest
 
-from lessons.course import course_files
+from lessons.course import load_lessons
 from lessons.models import Lesson
 from tests.fixtures import api_as, make_corpus, work
 from tests.lessons.writing import published, questions
@@ -59,6 +59,6 @@ def test_a_co_teacher_is_warned_without_the_name_of_a_private_corpus(room, homew
 
 
 def test_the_built_in_course_needs_nothing_shared(room, starters):
-    course_files()
+    load_lessons()
     course = Lesson.objects.exclude(slug="")
     assert [room.create("assignments/", lesson=each.pk)["warnings"] for each in course] == [[]] * 9

@@ -2,6 +2,7 @@
 
 import pytest
 from django.contrib.admin.models import LogEntry
+from django.utils import timezone
 
 from classrooms.classes.joining import join
 from classrooms.models import ApiToken, Membership, User
@@ -63,8 +64,18 @@ def test_a_mark_beyond_the_joint_limit_stays_until_the_teacher_takes_it_back(
         answer(student, quiz, "bytes", response)
     join_up(room, ana, spare)
     assert scores(room, task, ana) == [1, None]
+    assert "has changed a mark" in browser_as(ana.user).get(quiz.get_absolute_url()).text
     room.api.post(room.path(task + "override/"), {"student": ana.pk, "key": "bytes", "score": None})
     assert scores(room, task, ana) == [0, None]
+
+
+def test_a_late_answer_stays_late(room, ana, spare, quiz, task):
+    answer(ana, quiz, "bytes", 8)
+    answer(ana, quiz, "bytes", 9)
+    room.api.patch(room.path(task), {"due_at": timezone.now()})
+    answer(spare, quiz, "bytes", 256)
+    mark = join_up(room, ana, spare).json()["works"][0]["marks"][0]
+    assert (mark["score"], mark["is_late"]) == (1, True)
 
 
 def test_work_counts_as_it_did_whenever_either_account_was_in_the_class(room, spare, quiz, task):
