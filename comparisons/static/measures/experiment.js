@@ -20,9 +20,9 @@ function laneOf(label, text, tokens) {
   return el("div", { class: "measure-lane" }, name, stream);
 }
 
-/** Gives `tryOut(design)`, where `design` is what `experiments/try/` takes. `check()` may refuse it by throwing. */
-export function trialView(container, text = SENTENCE, scores = true, check = () => {}) {
-  const [problem, note, lanes, numbers] = [errorBox(), el("p", { class: "caveat notice" }), el("div", { class: "card" }), el("div", { hidden: !scores })];
+/** Gives `tryOut(design)`, where `design` is what `experiments/try/` takes. */
+export function trialView(container, text = SENTENCE, scores = true) {
+  const [problem, note, lanes, numbers] = [errorBox(), el("p", { class: "notice" }), el("div", { class: "card" }), el("div", { hidden: !scores })];
   const box = el("textarea", { rows: 1, maxlength: 2000, dir: "auto", spellcheck: "false", oninput: throttled(() => tryOut(design), 150) }, text);
   const results = el("div", { hidden: true }, note, lanes, numbers);
   const showFamily = familyView(numbers);
@@ -33,7 +33,6 @@ export function trialView(container, text = SENTENCE, scores = true, check = () 
   function tryOut(next) {
     design = next;
     return attempt(problem, results, async () => {
-      check();
       const [typed, isCapped] = [box.value.toWellFormed(), design.merges > TRIAL_MERGES];
       const { tokens, ...family } = await ask({ ...design, merges: isCapped ? TRIAL_MERGES : design.merges, text: typed });
       const limits = [!family.is_whole && "uses only the start of a long corpus", isCapped && `stops at ${number(TRIAL_MERGES)} merges`].filter(Boolean);

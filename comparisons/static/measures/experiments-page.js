@@ -1,7 +1,6 @@
 // One form: each change is tried on the spot, and a teacher can train it in full and keep it.
 import { post } from "../site/api.js";
 import { el, fill } from "../site/dom.js";
-import { gettext } from "../site/gettext.js";
 import { listed } from "./catalogue.js";
 import { attempt, checklist, errorBox, field, menu } from "./controls.js";
 import { exampleCorpora, trialView } from "./experiment.js";
@@ -12,32 +11,16 @@ const PERCENTAGES = { size: ["Percentages of the text", [5, 10, 25, 50, 100]], m
 
 const container = document.getElementById("design");
 const keeping = document.getElementById("keep");
-const tryOut = trialView(document.getElementById("trial"), undefined, true, check);
+const tryOut = trialView(document.getElementById("trial"));
 const [problem, particular] = [errorBox(), el("div", { class: "measure-controls" })];
 const asked = new URLSearchParams(location.search).get("vary");
 const design = { vary: Object.hasOwn(VARIED, asked) ? asked : "size", corpora: [], merges: 500, split: "gpt2", held_out: 10 };
 let corpora = [];
 
-function change(values) {
-  problem.textContent = "";
-  particular.classList.remove("measure-stale");
-  return tryOut(Object.assign(design, values));
-}
-
-/** Refuses what the controls show if it cannot be trained. To the API, no values means the usual ones. */
-function check() {
-  const wrong = container.querySelector("input:invalid");
-  if (wrong) {
-    const limits = { label: wrong.labels[0].textContent, least: wrong.min, most: wrong.max };
-    throw new Error(wrong.max ? gettext("“%(label)s” must be a whole number from %(least)s to %(most)s.", limits) : gettext("“%(label)s” must be a whole number, %(least)s or more.", limits));
-  }
-  if (design.values.length >= 2) return;
-  if (design.vary === "split") throw new Error(gettext("Tick at least two split rules."));
-  if (design.vary in PERCENTAGES) throw new Error(gettext("Give at least two percentages."));
-}
+const change = (values) => tryOut(Object.assign(design, values));
 
 function numberField(label, name, limits) {
-  const onchange = ({ target }) => change({ [name]: target.valueAsNumber });
+  const onchange = ({ target }) => target.reportValidity() && change({ [name]: target.valueAsNumber });
   return field(label, el("input", { type: "number", required: true, value: design[name], onchange, ...limits }));
 }
 
@@ -69,7 +52,6 @@ async function vary(what) {
 keeping?.addEventListener("submit", (event) => {
   event.preventDefault();
   attempt(problem, particular, async () => {
-    check();
     const { id } = await post("/api/v1/experiments/", { ...design, ...Object.fromEntries(new FormData(keeping)) });
     location.assign(`/compare/experiments/${id}/`);
   });

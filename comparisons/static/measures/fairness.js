@@ -1,7 +1,6 @@
 import { get, newestOnly, post } from "../site/api.js";
 import { barChart } from "../site/chart.js";
 import { el, fill } from "../site/dom.js";
-import { gettext } from "../site/gettext.js";
 import { counted, number } from "../site/numbers.js";
 import { dataTable } from "../site/table.js";
 import { drawTokens } from "../tokens/stream.js";
@@ -33,7 +32,7 @@ function summary({ languages }, reference) {
   const lossy = languages.filter((one) => one.unknown_tokens).map((one) => `${one.language} (${one.unknown_tokens} of ${one.tokens})`);
   return [
     el("p", {}, `${reference} takes ${counted(own.tokens, "token")}. ${dearest.language} takes ${number(dearest.tokens)}, `, el("strong", {}, `${number(dearest.premium)} times as many`), "."),
-    lossy.length > 0 && el("p", { class: "caveat notice warning" }, `* Some tokens stand for “unknown”, so these lose text and only look cheap: ${lossy.join(", ")}.`),
+    lossy.length > 0 && el("p", { class: "notice warning" }, `* Some tokens stand for “unknown”, so these lose text and only look cheap: ${lossy.join(", ")}.`),
   ];
 }
 
@@ -86,7 +85,7 @@ async function tokensOf(tokenizer, language, translation) {
 export async function mountFairness(container, { tokenizers = [], parallelText = BUILT_IN.id, reference = "", blame = false, choose = false, onChange = () => {} } = {}) {
   const [problem, warning, controls, results] = [errorBox(), warningBox(), el("div", { class: "measure-controls" }), el("div")];
   const [charts, counts, streams] = [el("div", { class: "columns" }), el("div"), el("div", { class: "stack" })];
-  const [against, languages, source] = [el("div"), el("div", { class: "measure-controls" }), el("p", { class: "caveat muted small" })];
+  const [against, languages, source] = [el("div"), el("div", { class: "measure-controls" }), el("p", { class: "muted small" })];
   const why = el("p", { class: "prose muted" }, BLAME);
   const tokens = el("details", { ontoggle: () => attempt(problem, streams, showTokens) }, el("summary", {}, "Read the passage and see its tokens"), languages, streams);
   const state = { parallelText, reference, blame };
@@ -119,9 +118,7 @@ export async function mountFairness(container, { tokenizers = [], parallelText =
     const max = Math.max(...answer.results.map((result) => result.languages[0].premium));
     why.hidden = !state.blame;
     fill(charts, answer.results.map((result) => chartOf(result, answer.reference, state.blame, max)));
-    const isLossy = answer.results.some((result) => result.languages.some((one) => one.unknown_tokens));
-    const caveat = gettext("A language with unknown tokens loses text, and only looks cheap.");
-    fill(counts, isLossy && el("p", { class: "caveat muted small" }, caveat), countsOf(answer));
+    fill(counts, countsOf(answer));
   }
 
   async function showTokens() {
