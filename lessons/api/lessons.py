@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.utils import extend_schema, extend_schema_field, inline_serializer
 from rest_framework import serializers, status
 from rest_framework.decorators import action
 from rest_framework.permissions import AllowAny
@@ -23,6 +23,7 @@ from ..answers.open_lesson import OpenLesson
 from ..answers.progress import reach
 from ..answers.recording import answer_question
 from ..authoring import operations
+from ..authoring.assumptions import warnings_in
 from ..authoring.views import lesson_file, preview_context
 from ..display.views import find_lesson
 from ..models import Lesson
@@ -77,8 +78,25 @@ class MistakeSerializer(serializers.Serializer):
     message = serializers.CharField()
 
 
+_WARNINGS = "Lines to check, such as one that may be false. They do not stop publishing."
+
+
+class CheckedLessonSerializer(LessonSerializer):
+    """A lesson for its author, who has just made or published it."""
+
+    warnings = serializers.SerializerMethodField(help_text=_WARNINGS)
+
+    class Meta(LessonSerializer.Meta):
+        fields = [*LessonSerializer.Meta.fields, "warnings"]
+
+    @extend_schema_field(MistakeSerializer(many=True))
+    def get_warnings(self, lesson: Lesson) -> Any:
+        return MistakeSerializer(warnings_in(lesson.draft, self.context["author"]), many=True).data
+
+
 class PreviewSerializer(serializers.Serializer):
     mistakes = MistakeSerializer(many=True)
+    warnings = MistakeSerializer(many=True, help_text=_WARNINGS)
     html = serializers.CharField()
     revision = serializers.CharField(help_text="Of the draft as it now stands.")
 
@@ -103,7 +121,7 @@ class LessonViewSet(ShareableViewSet):
     def get_object(self) -> Lesson:
         return find_lesson(self.kwargs["pk"], self.request.user)
 
-    @extend_schema(request=NewLessonSerializer, responses={201: LessonSerializer})
+    @extend_schema(request=NewLessonSerializer, responses={201: CheckedLessonSerializer})
     def create(self, request: Request) -> Response:
         """A private draft, from text or from an exported file. Teachers only."""
         user = signed_in_user(request)
@@ -113,7 +131,7 @@ class LessonViewSet(ShareableViewSet):
             return self._made(operations.import_lesson(new["file"], by=user))
         return self._made(operations.create_lesson(new["source"], by=user))
 
-    @extend_schema(request=None, responses={201: LessonSerializer})
+    @extend_schema(request=None, responses={201: CheckedLessonSerializer})
     @action(detail=True, methods=["post"])
     def copy(self, request: Request, pk: str) -> Response:
         """A teacher's own copy, as a draft."""
@@ -136,13 +154,13 @@ class LessonViewSet(ShareableViewSet):
         saved = context | {"html": html, "revision": operations.revision_of(lesson)}
         return Response(PreviewSerializer(saved).data)
 
-    @extend_schema(request=None)
+    @extend_schema(request=None, responses=CheckedLessonSerializer)
     @action(detail=True, methods=["post"])
     def publish(self, request: Request, pk: str) -> Response:
         """Makes the draft the text that readers get, or names its mistakes by line."""
         lesson = self.get_object()
         operations.publish(lesson, by=request.user)
-        return Response(LessonSerializer(lesson).data)
+        return self._checked(lesson, status.HTTP_200_OK)
 
     @extend_schema(responses=_QuestionStates)
     @action(detail=True)
@@ -173,4 +191,8 @@ class LessonViewSet(ShareableViewSet):
         return Response(ProgressSerializer(reach(lesson, place, by=signed_in_user(request))).data)
 
     def _made(self, lesson: Lesson) -> Response:
-        return Response(LessonSerializer(lesson).data, status.HTTP_201_CREATED)
+        return self._checked(lesson, status.HTTP_201_CREATED)
+
+    def _checked(self, lesson: Lesson, code: int) -> Response:
+        checked = CheckedLessonSerializer(lesson, context={"author": self.request.user})
+        return Response(checked.data, code)

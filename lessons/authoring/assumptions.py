@@ -1,4 +1,4 @@
-"""The lines of a lesson that may be false of its tokenizers. They do not stop its publishing."""
+"""The lines of a lesson that its author should check. They do not stop its publishing."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -43,7 +43,7 @@ _ONCE_WRONG = "is no help with the other"
 
 
 def warnings_in(source: str, author: Visitor) -> list[Mistake]:
-    """Each line that takes something for granted which the author's tokenizers do not do."""
+    """Each line that may be false of the author's tokenizers, and the header's own remarks."""
     document = document_of(source)
     scene = Scene(author, resolve(document.header.tokenizers, author))
     stated = [call for call in document.calls if call.element.name == "assumes"]
@@ -51,10 +51,11 @@ def warnings_in(source: str, author: Visitor) -> list[Mistake]:
     for call in [*stated, *_inherited(source)]:
         with suppress(TokenizerError):  # a missing tokenizer is a mistake, and named as one
             if reasons := objections(scene, **scene.arguments(call)):
-                found.setdefault(call.line, " ".join(reasons))
+                warning = _("This may not be true. %(reasons)s") % {"reasons": " ".join(reasons)}
+                found.setdefault(call.line, warning)
     if line := _line_of(_ONCE_WRONG, source):
-        found.setdefault(line, _("Two spellings do share the pieces that lack the capital."))
-    return sorted(Mistake(*warning) for warning in found.items())
+        found.setdefault(line, _("This is not so: two spellings can share their other pieces."))
+    return sorted([*document.header.remarks, *(Mistake(*one) for one in found.items())])
 
 
 def _inherited(source: str) -> Iterator[Call]:

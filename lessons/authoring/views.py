@@ -28,6 +28,7 @@ from ..display.views import body_context, find_lesson
 from ..markup.header import MOST_TOKENIZERS, Header
 from ..models import Lesson
 from . import operations
+from .assumptions import warnings_in
 from .checks import mistakes_in, unshared_parts
 from .reference import reference
 from .rewriting import not_pointed_at, pointed_at
@@ -123,10 +124,10 @@ def edit(request: HttpRequest, pk: str) -> HttpResponse:
     lesson = find_lesson(pk, request.user)
     require_editable(lesson, request.user)
     form, refusal = EditForm(posted(request), initial=_stored(lesson)), None
-    waiting = _chosen(request)
+    waiting = chosen = _chosen(request)
     if form.is_valid():
         try:
-            waiting = _save(request, lesson, form.cleaned_data, waiting)
+            waiting = _save(request, lesson, form.cleaned_data, chosen)
         except ValidationError as error:
             form.add_error(None, f"Not saved. {' '.join(error.messages)}")
             refusal = error
@@ -138,6 +139,9 @@ def edit(request: HttpRequest, pk: str) -> HttpResponse:
                 )
             elif "publish" not in request.POST:
                 return redirect("edit-lesson", lesson.pk)
+            elif chosen and warnings_in(lesson.draft, request.user):
+                # The preview has not yet shown the lesson on the tokenizer just chosen.
+                problem = _("Saved, but not published yet. Read the warnings, then publish again.")
             else:
                 with suppress(ValidationError):
                     return _publish(request, lesson)
@@ -164,8 +168,8 @@ def _stored(lesson: Lesson) -> dict[str, Any]:
 
 def _publish(request: HttpRequest, lesson: Lesson) -> HttpResponse:
     operations.publish(lesson, by=request.user)
-    for remark in document_of(lesson.draft).header.remarks:
-        messages.warning(request, str(remark))
+    for warning in warnings_in(lesson.draft, request.user):
+        messages.warning(request, str(warning))
     if lesson.is_public or lesson.classes.exists():
         messages.success(request, "Published. Answers given so far stay as they were.")
     else:
@@ -202,7 +206,11 @@ def _save(
 def preview_context(lesson: Lesson, request: HttpRequest) -> dict[str, Any]:
     """What `authoring/preview.html` needs."""
     opened = OpenLesson(lesson, None, request.user, for_teacher=True)
-    return {**body_context(opened), "mistakes": mistakes_in(lesson.draft, request.user)}
+    return {
+        **body_context(opened),
+        "mistakes": mistakes_in(lesson.draft, request.user),
+        "warnings": warnings_in(lesson.draft, request.user),
+    }
 
 
 @login_required

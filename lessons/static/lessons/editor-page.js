@@ -1,6 +1,7 @@
 // Saves the draft as it is typed, and shows what the server makes of it.
 import { post } from "../site/api.js";
 import { saveFile } from "../site/download.js";
+import { gettext } from "../site/gettext.js";
 import { enhanceTable } from "../site/table.js";
 import { mountLesson } from "./lesson.js";
 
@@ -48,7 +49,9 @@ async function saveChanges() {
     }
     [kept, revision.value] = [text, reply.revision];
     const [first] = reply.mistakes;
-    say(first ? `Draft saved. Line ${first.line} has a mistake.` : "Draft saved");
+    const [warning] = reply.warnings;
+    const done = warning ? gettext("Draft saved. Check line %(line)s.", warning) : "Draft saved";
+    say(first ? `Draft saved. Line ${first.line} has a mistake.` : done);
     showPreview(reply.html);
   }
 }
