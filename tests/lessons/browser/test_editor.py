@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.comparisons.browser.lanes import download
 from tests.harness.browser import assert_accessible, follow, sign_in
 from tests.harness.waiting import wait_for
 from tests.lessons.writing import source
@@ -93,3 +94,24 @@ def test_a_text_that_cannot_be_saved_stays_on_the_page(site, new_page):
     sign_in(page, teacher)
     page.get_by_role("button", name="Publish").click()
     expect(page.locator("article .lesson-body")).to_have_text("An hour’s work.")
+
+
+def test_an_insert_can_be_undone_and_an_export_has_the_last_words(site, new_page):
+    teacher = site.user()
+    lesson = teacher.api.create("lessons/", source=source("Old."))
+    page, box = open_editor(site, new_page, teacher, lesson)
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # so that no autosave comes first
+    box.press("Control+End")
+    box.press_sequentially(" New.")
+    page.get_by_text("Widgets, questions and figures you can use").click()
+    page.get_by_role("button", name="Insert next-merge").click()
+    assert "next-merge" in box.input_value()
+    page.keyboard.press("Control+z")
+    expect(box).to_have_value(source("Old. New."))
+    export = page.get_by_role("link", name="Export")
+    assert download(page, export).read_text() == source("Old. New.")
+
+    page.context.clear_cookies(name="sessionid")
+    box.fill(source("Not saved."))
+    assert download(page, export).read_text() == source("Not saved.")

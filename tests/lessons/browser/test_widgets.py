@@ -142,3 +142,19 @@ def test_a_generated_question_offers_another(page):
     press(card.get_by_role("button", name="Try another"), "Enter")
     expect(card.locator(".cut-picker")).to_be_visible()
     expect(card.locator(".outcome")).to_have_count(0)
+
+
+def test_leaving_straight_after_scrolling_keeps_the_place(site, new_page):
+    student = site.user("student")
+    page = new_page(site, student)
+    page.goto("/lessons/tokens/")
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # so that only the first place is sent while the page is open
+    with page.expect_response("**/progress/"):
+        page.locator("#part-the-real-thing").evaluate("(heading) => heading.scrollIntoView()")
+    page.evaluate("() => scrollTo(0, document.documentElement.scrollHeight)")
+    page.goto("/healthz")
+    wait_for(
+        lambda: student.api.read("progress/")["results"][0]["place"] == "part-sources",
+        "the last place to be kept",
+    )

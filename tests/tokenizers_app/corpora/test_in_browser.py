@@ -103,3 +103,17 @@ def test_a_slow_upload_shows_progress_and_can_be_cancelled(form):
     form.get_by_role("button", name="Cancel").click()
     expect(form.get_by_role("alert")).to_have_text("The upload is cancelled.")
     expect(form.get_by_role("button", name="Add corpus")).to_be_enabled()
+
+
+def test_going_back_and_sending_the_same_upload_adds_it_once(form):
+    uploads = []
+    form.on("request", lambda sent: sent.method == "POST" and uploads.append(sent))
+    # The page stays, and is then told that Back has returned to it.
+    form.route(re.compile(r"(?<!v1)/corpora/\w{12}/$"), lambda route: route.fulfill(status=204))
+    choose(form, "Twice.txt", b"Once upon a time")
+    for _ in range(2):
+        with form.expect_request(re.compile(r"/corpora/\w{12}/$")):
+            form.locator("[data-upload]").evaluate("(form) => form.requestSubmit()")
+        form.evaluate("() => dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    names = [one["name"] for one in form.request.get("/api/v1/corpora/").json()["results"]]
+    assert (len(uploads), names.count("Twice")) == (2, 1)
