@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from classrooms.models import Visitor
 from tokenizers_app.bpe import Family, Trace, families
 from tokenizers_app.engines import refusals_as
+from tokenizers_app.runs.history import training_text_is_public
 
 from .baselines import UNKNOWN_ID, Baseline, baseline_for
 from .lanes import Lane
@@ -37,6 +38,7 @@ def trace_json(lane: Lane, text: str, allow_special: bool, user: Visitor) -> dic
     about = {
         "tokenizer": tokenizer.pk,
         "name": tokenizer.name,
+        "is_public": _is_public(lane),
         "kind": "baseline" if lane.baseline else tokenizer.kind,
         "vocab_size": tokenizer.vocab_size,
         "merge_count": 0 if lane.baseline else tokenizer.merge_count,
@@ -50,6 +52,11 @@ def trace_json(lane: Lane, text: str, allow_special: bool, user: Visitor) -> dic
         return about | _tokenizer_trace(lane, text, allow_special)
     except ValidationError as refusal:
         return about | {"error": " ".join(refusal.messages)}
+
+
+def _is_public(lane: Lane) -> bool:
+    needs_text = lane.baseline is not None
+    return lane.tokenizer.is_public and (not needs_text or training_text_is_public(lane.tokenizer))
 
 
 def _baseline_trace(lane: Lane, text: str, user: Visitor) -> dict[str, Any]:

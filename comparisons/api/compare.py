@@ -38,6 +38,7 @@ class LaneTokensSerializer(EncodingSerializer):
 class TraceSerializer(serializers.Serializer):
     tokenizer = serializers.CharField()
     name = serializers.CharField()
+    is_public = serializers.BooleanField(help_text="Whether signed-out readers see this lane.")
     kind = serializers.CharField(help_text="`bpe`, `library` or `baseline`.")
     error = serializers.CharField(required=False, help_text="Why this lane has no tokens.")
     vocab_size = serializers.IntegerField()

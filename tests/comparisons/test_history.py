@@ -173,6 +173,33 @@ def test_publishing_a_corpus_does_not_publish_what_was_taken_out_of_it(api, essa
     assert (not why["quotations"], not words["leaves"]) == (change.takes_text_out,) * 2
 
 
+@every_change_but_deleting
+def test_a_retry_says_that_the_corpus_has_changed(api, client, teacher, essays, change):
+    run = start(api, essays)
+    api.post(f"runs/{run}/cancel/")
+    change.make(api, essays)
+    differs = change.takes_text_out or change == CHANGES["add"]
+    client.force_login(teacher)
+    assert ("Retry trains on the old text" in client.get(f"/runs/{run}/").text) == differs
+    assert api.post(f"runs/{run}/retry/").data["corpus_has_changed"] == differs
+
+
+def test_a_new_run_can_start_from_the_settings_of_ones_own(api, client, corpus, other_teacher):
+    run = start(api, corpus.pk, split="none", special_tokens=["<a>", "<b>"])
+    client.force_login(corpus.owner)
+    form = client.get(f"/runs/new/?like={run}").context["form"]
+    shown = [form[name].value() for name in ("corpus", "held_out", "split", "special_tokens")]
+    assert shown == [corpus.pk, 20, "none", "<a>\n<b>"]
+    client.force_login(other_teacher)
+    assert client.get(f"/runs/new/?like={run}").status_code == 404
+
+
+def test_a_baseline_is_public_only_if_its_text_is(api, tokenizer):
+    lanes = [lane(publish(tokenizer)), lane(tokenizer, baseline="words")]
+    traces = ask(api, "compare/traces/", "low", *lanes)["results"]
+    assert [trace["is_public"] for trace in traces] == [True, False]
+
+
 def test_erased_text_is_warned_of_and_no_score_is_taken_on_what_is_left(api, essays):
     tokenizer, experiment = train(api, essays), keep(api, "size", [essays])
     Corpus.objects.update(is_public=True)

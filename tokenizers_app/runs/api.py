@@ -12,6 +12,7 @@ from classrooms.permissions import require_may_train, signed_in_user
 
 from ..bpe import NORMAL_FORMS, SPLIT_PATTERNS
 from ..models import Corpus, TrainingRun
+from .history import corpus_has_changed
 from .operations import cancel_run, retry_run, start_run
 from .settings import MAX_HELD_OUT, MAX_MIN_COUNT, RunSettings
 
@@ -38,6 +39,18 @@ class RunSerializer(serializers.ModelSerializer):
             *["waiting", "phase", "progress", "merges_done", "latest_merges"],
             *["created_at", "started_at", "finished_at"],
         ]
+
+
+class RetriedRunSerializer(RunSerializer):
+    corpus_has_changed = serializers.SerializerMethodField(
+        help_text="If so, the run still trains on the old text. Start a new one for today's."
+    )
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "corpus_has_changed"]
+
+    def get_corpus_has_changed(self, run: TrainingRun) -> bool:
+        return corpus_has_changed(run)
 
 
 class RunSettingsSerializer(serializers.Serializer):
@@ -103,11 +116,11 @@ class RunViewSet(viewsets.ReadOnlyModelViewSet):
         cancel_run(run)
         return Response(RunSerializer(run).data)
 
-    @extend_schema(request=None)
+    @extend_schema(request=None, responses=RetriedRunSerializer)
     @action(detail=True, methods=["post"])
     def retry(self, request: Request, pk: str) -> Response:
-        """Queue a failed or cancelled run again."""
+        """Queue a failed or cancelled run again, on the text that it chose at first."""
         run = self.get_object()
         require_may_train(request.user)
         retry_run(run)
-        return Response(RunSerializer(run).data)
+        return Response(RetriedRunSerializer(run).data)

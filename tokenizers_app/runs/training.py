@@ -12,7 +12,8 @@ from ..jobs.perform import handles
 from ..jobs.states import JobError
 from ..models import Tokenizer, TrainingRun
 from .held_out import seen_and_unseen, tokens_by_merges
-from .selection import Span, Spans, length
+from .history import spans_used
+from .selection import length
 
 tokenizer_trained = Signal()  # sent with `tokenizer`, in the transaction that publishes it
 
@@ -73,7 +74,8 @@ class RunProgress:
 
 @handles(TrainingRun)
 def train_tokenizer(run: TrainingRun, lease: Lease) -> None:
-    trained, held_out = _spans(run, held_out=False), _spans(run, held_out=True)
+    trained = spans_used(run.documents.filter(held_out=False))
+    held_out = spans_used(run.documents.filter(held_out=True))
     progress = RunProgress(run, lease, length(trained + held_out))
     try:
         counts = count_chunks((map(progress.counted, span.read()) for span in trained), run.rules)
@@ -97,8 +99,3 @@ def train_tokenizer(run: TrainingRun, lease: Lease) -> None:
         save_tokenizer(tokenizer, engine)
         lease.update(tokenizer=tokenizer)
         tokenizer_trained.send(TrainingRun, tokenizer=tokenizer)
-
-
-def _spans(run: TrainingRun, held_out: bool) -> Spans:
-    uses = run.documents.filter(held_out=held_out).select_related("document")
-    return tuple(Span(use.document, use.start, use.stop) for use in uses)

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -16,7 +17,9 @@ from ..jobs.heartbeat import any_worker_is_alive
 from ..models import TrainingRun
 from ..tokenizers.views import compare_address
 from .forms import NewRunForm
+from .history import corpus_has_changed
 from .operations import cancel_run, retry_run, start_run
+from .settings import RunSettings
 
 
 @login_required
@@ -29,7 +32,7 @@ def runs(request: HttpRequest) -> HttpResponse:
 def new_run(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     require_may_train(user)
-    form = NewRunForm(posted(request), user=user, initial={"corpus": request.GET.get("corpus")})
+    form = NewRunForm(posted(request), user=user, initial=_initial(request))
     if form.is_valid():
         options = {key: form.cleaned_data[key] for key in ("name", "mix_with")}
         with errors_on(form):
@@ -38,10 +41,24 @@ def new_run(request: HttpRequest) -> HttpResponse:
     return render_form(request, "tokenizers_app/runs/new.html", form)
 
 
+def _initial(request: HttpRequest) -> dict[str, Any]:
+    """`?corpus=` chooses the corpus; `?like=` copies an earlier run's corpora and settings."""
+    if "like" not in request.GET:
+        return {"corpus": request.GET.get("corpus")}
+    earlier = visible_or_404(TrainingRun, request.GET["like"], request.user)
+    return asdict(RunSettings.of(earlier)) | {
+        "corpus": earlier.corpus_id,
+        "mix_with": earlier.mix_with_id,
+        "special_tokens": "\n".join(earlier.special_tokens),
+    }
+
+
 @never_cache
 @login_required
 def run(request: HttpRequest, pk: str) -> HttpResponse:
-    return render(request, "tokenizers_app/runs/detail.html", _status(request, pk))
+    context = _status(request, pk)
+    context["corpus_has_changed"] = corpus_has_changed(context["run"])
+    return render(request, "tokenizers_app/runs/detail.html", context)
 
 
 @never_cache

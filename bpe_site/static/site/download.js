@@ -1,4 +1,5 @@
 import { el } from "./dom.js";
+import { gettext } from "./gettext.js";
 
 export function saveFile(name, blob) {
   const href = URL.createObjectURL(blob);
@@ -15,12 +16,26 @@ export function downloadButton(title, extension, makeBlob) {
       ?.join("-")
       .slice(0, 60) ?? "download";
   const label = `Download ${extension.toUpperCase()}`;
-  const onclick = async () => saveFile(`${stem}.${extension}`, await makeBlob());
+  const status = el("span", { class: "muted small", role: "status" });
+  let isBusy = false;
+  async function onclick() {
+    if (isBusy) return;
+    isBusy = true;
+    status.textContent = gettext("Preparing the file…");
+    try {
+      saveFile(`${stem}.${extension}`, await makeBlob());
+      status.textContent = "";
+    } catch (error) {
+      status.textContent = gettext("The file could not be made. Try again.");
+      console.warn(error);
+    }
+    isBusy = false;
+  }
   const attributes = {
     type: "button",
     class: "quiet small",
     "aria-label": `${label}: ${title}`,
     onclick,
   };
-  return el("div", { class: "downloads" }, el("button", attributes, label));
+  return el("div", { class: "downloads" }, status, el("button", attributes, label));
 }

@@ -1,4 +1,5 @@
 // What every chart has around its picture: a caption, a table of its numbers and an SVG download.
+import { caveatsFor } from "./caveats.js";
 import { el, fill, svg } from "./dom.js";
 import { downloadButton } from "./download.js";
 import { dataTable } from "./table.js";
@@ -14,7 +15,20 @@ const PAINT = [
   "font-weight",
 ];
 const TITLE_HEIGHT = 32;
+const CAVEAT_LINE = 16;
 const observers = new WeakMap();
+
+/** SVG does not wrap text by itself. */
+function linesOf(text, width, font) {
+  const ruler = Object.assign(el("canvas").getContext("2d"), { font });
+  const lines = [];
+  for (const word of text.split(" ")) {
+    const joined = `${lines.at(-1)} ${word}`;
+    if (lines.length && ruler.measureText(joined).width <= width) lines[lines.length - 1] = joined;
+    else lines.push(word);
+  }
+  return lines;
+}
 
 function svgFile(picture, title) {
   const copy = picture.cloneNode(true);
@@ -25,7 +39,10 @@ function svgFile(picture, title) {
   });
   const page = getComputedStyle(document.body);
   const { width, height } = picture.viewBox.baseVal;
-  const size = { width: width + 24, height: height + TITLE_HEIGHT + 12 };
+  const font = `12px ${page.fontFamily}`;
+  const caveats = caveatsFor(picture).flatMap((text) => linesOf(text, width, font));
+  const lineAt = (line) => height + TITLE_HEIGHT + line * CAVEAT_LINE;
+  const size = { width: width + 24, height: lineAt(caveats.length) + 12 };
   const heading = {
     x: 12,
     y: 22,
@@ -41,6 +58,9 @@ function svgFile(picture, title) {
     svg("rect", { ...size, fill: page.backgroundColor }),
     svg("text", heading, title),
     svg("g", { transform: `translate(12 ${TITLE_HEIGHT})` }, [...copy.children]),
+    caveats.map((text, at) =>
+      svg("text", { ...heading, y: lineAt(at + 1), "font-size": 12, "font-weight": 400 }, text),
+    ),
   );
   // XML has no way to write most control characters.
   const text = new XMLSerializer()

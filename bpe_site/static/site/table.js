@@ -1,5 +1,7 @@
+import { caveatsFor } from "./caveats.js";
 import { el } from "./dom.js";
 import { downloadButton } from "./download.js";
+import { gettext } from "./gettext.js";
 import { number } from "./numbers.js";
 
 const NUMBER = /^-?\d+(\.\d+)?(e[-+]?\d+)?%?$/;
@@ -32,6 +34,29 @@ function tableRows(table) {
   return [...table.rows].map((row) => [...row.cells].flatMap(values));
 }
 
+/** The rows of a table that is shown a page at a time, from its first page to its last. */
+async function rowsOfEveryPage(address) {
+  const rows = [];
+  while (address) {
+    const response = await fetch(address);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    // An error or a sign-in page has no table, and so throws.
+    const table = page.querySelector("table[data-pages]");
+    rows.push(...tableRows(table).slice(rows.length ? 1 : 0));
+    address = page.querySelector(".pagination [rel=next]")?.getAttribute("href");
+  }
+  return rows;
+}
+
+async function tableFile(table) {
+  const { pages } = table.dataset;
+  const rows = pages ? await rowsOfEveryPage(pages) : tableRows(table);
+  const caveats = caveatsFor(table).join(" ");
+  // In a column of their own, so that the others still hold only what their headings say.
+  const notes = [gettext("Notes"), caveats];
+  return csvFile(caveats ? rows.map((row, at) => [...row, notes[at] ?? ""]) : rows);
+}
+
 /** Lets a table scroll sideways on a phone, by keyboard too, and gives it a CSV button. */
 export function enhanceTable(table) {
   if ("enhanced" in table.dataset) return;
@@ -44,7 +69,7 @@ export function enhanceTable(table) {
   }
   wrap.tabIndex = 0;
   if (!("noCsv" in table.dataset))
-    wrap.after(downloadButton(title, "csv", () => csvFile(tableRows(table))));
+    wrap.after(downloadButton(title, "csv", () => tableFile(table)));
 }
 
 /** `rows` hold strings, numbers or nodes, one for each of the `columns`. */

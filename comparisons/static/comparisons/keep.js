@@ -2,6 +2,7 @@
 import { get, post, request } from "../site/api.js";
 import { el, fill } from "../site/dom.js";
 import { saveFile } from "../site/download.js";
+import { gettext } from "../site/gettext.js";
 import { csvFile, dataTable } from "../site/table.js";
 import { tokenLabel } from "../tokens/token.js";
 
@@ -73,6 +74,22 @@ function tokenRows({ lanes }) {
   ];
 }
 
+/** What the link and the file will make of the lanes that are not public. */
+function privacyNotes({ lanes }) {
+  const hidden = lanes.filter((lane) => lane.trace?.about.is_public === false);
+  if (!hidden.length) return ["", ""];
+  const names = [...new Set(hidden.map((lane) => `“${lane.name}”`))].join(", ");
+  return [
+    gettext("Not public: %(names)s. Readers will lack what has not been shared with them.", {
+      names,
+    }),
+    gettext(
+      "Not public: %(names)s. Whoever gets the file sees their tokens and merges for this text, with any counts from their training text.",
+      { names },
+    ),
+  ];
+}
+
 export function mountKeep(container, comparison) {
   const signedIn = "csrf" in document.body.dataset;
   const problem = el("p", { class: "notice error", role: "alert" });
@@ -87,12 +104,13 @@ export function mountKeep(container, comparison) {
   };
   const button = (label, action) =>
     el("button", { type: "button", onclick: attempt(action) }, label);
-  const way = (title, words, ...controls) =>
+  const [linkNote, fileNote] = [0, 1].map(() => el("p", { class: "notice warning small" }));
+  const way = (title, [words, note], ...controls) =>
     el(
       "div",
       { class: "keep-way" },
       el("b", {}, title),
-      el("p", { class: "muted small" }, words),
+      el("div", {}, el("p", { class: "muted small" }, words), note),
       controls,
     );
   const saved = signedIn && savedList(attempt);
@@ -111,18 +129,21 @@ export function mountKeep(container, comparison) {
   const ways = [
     way(
       "A short link",
-      "Anyone with the link sees this text, and the lanes they are allowed to see.",
+      ["Anyone with the link sees this text, and the lanes they are allowed to see.", linkNote],
       signedIn ? button("Make a short link", makeLink) : signIn,
       link,
     ),
     way(
       "One HTML file",
-      "Its sliders, trees and replay work with no server. It holds this text and the merges it uses.",
+      [
+        "Its sliders, trees and replay work with no server. It holds this text and the merges it uses.",
+        fileNote,
+      ],
       button("Download the file", downloadPage),
     ),
     way(
       "A spreadsheet",
-      "Every token of every lane, with its id and bytes.",
+      ["Every token of every lane, with its id and bytes."],
       button("Download the tokens", () => saveFile("tokens.csv", csvFile(tokenRows(comparison)))),
     ),
   ];
@@ -130,7 +151,11 @@ export function mountKeep(container, comparison) {
   signIn.addEventListener("focus", () => pointSignIn(signIn));
   pointSignIn(signIn);
   fill(container, problem, el("div", { class: "grid" }, ways), saved && saved.node);
-  return comparison.watch((change) => change !== "chosen" && fill(link));
+  return comparison.watch((change) => {
+    if (change === "chosen") return;
+    fill(link);
+    [linkNote.textContent, fileNote.textContent] = privacyNotes(comparison);
+  });
 }
 
 /** The address changes with the view, and signing in should come back to the newest. */

@@ -79,7 +79,7 @@ function remarksOn({ row, corpus, cell }) {
 export function cardView(container, measureId, onMeasure = () => {}) {
   let measure = MEASURES.find(({ id }) => id === measureId) ?? MEASURES[0];
   let card;
-  const [hint, map, remarks, numbers] = [el("p", { class: "muted small" }), el("div"), el("ul", { class: "muted small" }), el("div")];
+  const [hint, map, remarks, numbers] = [el("p", { class: "muted small" }), el("div"), el("ul", { class: "caveat muted small" }), el("div")];
   const showNumbers = () => details.open && fill(numbers, everyMeasure(card));
   const details = el("details", { ontoggle: showNumbers }, el("summary", {}, "Every measure at once"), numbers);
   const measures = menu("Measure", MEASURES, measure.id, (id) => {

@@ -20,9 +20,9 @@ function laneOf(label, text, tokens) {
   return el("div", { class: "measure-lane" }, name, stream);
 }
 
-/** Gives `tryOut(design)`, where `design` is what `experiments/try/` takes. */
-export function trialView(container, text = SENTENCE, scores = true) {
-  const [problem, note, lanes, numbers] = [errorBox(), el("p", { class: "notice" }), el("div", { class: "card" }), el("div", { hidden: !scores })];
+/** Gives `tryOut(design)`, where `design` is what `experiments/try/` takes. `mistake()` may give a reason not to. */
+export function trialView(container, text = SENTENCE, scores = true, mistake = () => "") {
+  const [problem, note, lanes, numbers] = [errorBox(), el("p", { class: "caveat notice" }), el("div", { class: "card" }), el("div", { hidden: !scores })];
   const box = el("textarea", { rows: 1, maxlength: 2000, dir: "auto", spellcheck: "false", oninput: throttled(() => tryOut(design), 150) }, text);
   const results = el("div", { hidden: true }, note, lanes, numbers);
   const showFamily = familyView(numbers);
@@ -33,8 +33,10 @@ export function trialView(container, text = SENTENCE, scores = true) {
   function tryOut(next) {
     design = next;
     return attempt(problem, results, async () => {
+      if (mistake()) throw new Error(mistake());
       const [typed, isCapped] = [box.value.toWellFormed(), design.merges > TRIAL_MERGES];
       const { tokens, ...family } = await ask({ ...design, merges: isCapped ? TRIAL_MERGES : design.merges, text: typed });
+      if (mistake()) throw new Error(mistake()); // made while the answer was on its way
       const limits = [!family.is_whole && "uses only the start of a long corpus", isCapped && `stops at ${number(TRIAL_MERGES)} merges`].filter(Boolean);
       note.textContent = limits.length ? `This quick try ${limits.join(", and ")}.` : "";
       results.hidden = false;

@@ -1,6 +1,7 @@
 // One form: each change is tried on the spot, and a teacher can train it in full and keep it.
 import { post } from "../site/api.js";
 import { el, fill } from "../site/dom.js";
+import { gettext } from "../site/gettext.js";
 import { listed } from "./catalogue.js";
 import { attempt, checklist, errorBox, field, menu } from "./controls.js";
 import { exampleCorpora, trialView } from "./experiment.js";
@@ -11,7 +12,7 @@ const PERCENTAGES = { size: ["Percentages of the text", [5, 10, 25, 50, 100]], m
 
 const container = document.getElementById("design");
 const keeping = document.getElementById("keep");
-const tryOut = trialView(document.getElementById("trial"));
+const tryOut = trialView(document.getElementById("trial"), undefined, true, mistake);
 const [problem, particular] = [errorBox(), el("div", { class: "measure-controls" })];
 const asked = new URLSearchParams(location.search).get("vary");
 const design = { vary: Object.hasOwn(VARIED, asked) ? asked : "size", corpora: [], merges: 500, split: "gpt2", held_out: 10 };
@@ -19,8 +20,19 @@ let corpora = [];
 
 const change = (values) => tryOut(Object.assign(design, values));
 
+/** Why what the controls show cannot be trained, or "". To the API, no values means the usual ones. */
+function mistake() {
+  const wrong = container.querySelector("input:invalid");
+  const limits = wrong && { label: wrong.labels[0].textContent, least: wrong.min, most: wrong.max };
+  if (wrong?.max) return gettext("“%(label)s” must be a whole number from %(least)s to %(most)s.", limits);
+  if (wrong) return gettext("“%(label)s” must be a whole number, %(least)s or more.", limits);
+  if (design.values.length >= 2) return "";
+  if (design.vary === "split") return gettext("Tick at least two split rules.");
+  return design.vary in PERCENTAGES ? gettext("Give at least two percentages.") : "";
+}
+
 function numberField(label, name, limits) {
-  const onchange = ({ target }) => target.reportValidity() && change({ [name]: target.valueAsNumber });
+  const onchange = ({ target }) => change({ [name]: target.valueAsNumber });
   return field(label, el("input", { type: "number", required: true, value: design[name], onchange, ...limits }));
 }
 
@@ -51,6 +63,8 @@ async function vary(what) {
 
 keeping?.addEventListener("submit", (event) => {
   event.preventDefault();
+  // The quick try, just below the button, says what the mistake is.
+  if (mistake()) return (container.querySelector("input:invalid") ?? particular.querySelector("input")).focus();
   attempt(problem, particular, async () => {
     const { id } = await post("/api/v1/experiments/", { ...design, ...Object.fromEntries(new FormData(keeping)) });
     location.assign(`/compare/experiments/${id}/`);

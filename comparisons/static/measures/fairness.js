@@ -1,6 +1,7 @@
 import { get, newestOnly, post } from "../site/api.js";
 import { barChart } from "../site/chart.js";
 import { el, fill } from "../site/dom.js";
+import { gettext } from "../site/gettext.js";
 import { counted, number } from "../site/numbers.js";
 import { dataTable } from "../site/table.js";
 import { drawTokens } from "../tokens/stream.js";
@@ -32,7 +33,7 @@ function summary({ languages }, reference) {
   const lossy = languages.filter((one) => one.unknown_tokens).map((one) => `${one.language} (${one.unknown_tokens} of ${one.tokens})`);
   return [
     el("p", {}, `${reference} takes ${counted(own.tokens, "token")}. ${dearest.language} takes ${number(dearest.tokens)}, `, el("strong", {}, `${number(dearest.premium)} times as many`), "."),
-    lossy.length > 0 && el("p", { class: "notice warning" }, `* Some tokens stand for “unknown”, so these lose text and only look cheap: ${lossy.join(", ")}.`),
+    lossy.length > 0 && el("p", { class: "caveat notice warning" }, `* Some tokens stand for “unknown”, so these lose text and only look cheap: ${lossy.join(", ")}.`),
   ];
 }
 
@@ -118,7 +119,9 @@ export async function mountFairness(container, { tokenizers = [], parallelText =
     const max = Math.max(...answer.results.map((result) => result.languages[0].premium));
     why.hidden = !state.blame;
     fill(charts, answer.results.map((result) => chartOf(result, answer.reference, state.blame, max)));
-    fill(counts, countsOf(answer));
+    const isLossy = answer.results.some((result) => result.languages.some((one) => one.unknown_tokens));
+    const caveat = gettext("A language with unknown tokens loses text, and only looks cheap.");
+    fill(counts, isLossy && el("p", { class: "caveat muted small" }, caveat), countsOf(answer));
   }
 
   async function showTokens() {

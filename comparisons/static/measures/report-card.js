@@ -15,7 +15,7 @@ const idsOf = (things) => [...new Set(things.map((one) => one.id))];
  */
 export async function mountReportCard(container, { tokenizers = [], corpora = [], measure, examples = false, choose = false, onChange = () => {} } = {}) {
   const [problem, warning, chooser, results] = [errorBox(), warningBox(), el("div"), el("div")];
-  const progress = el("p", { class: "muted small", role: "status" });
+  const progress = el("p", { class: "caveat muted small", role: "status" });
   const state = { measure };
   const showCard = cardView(results, measure, (id) => onChange(Object.assign(state, { measure: id })));
   const follow = follower();
