@@ -7,15 +7,16 @@ name one sending of one form. A page's script names its request in a `Request-Ke
 import hashlib
 import json
 import os
-import secrets
 import socket
 import time
+from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
 from typing import Any
 
 import psutil
+from cryptography.fernet import Fernet
 from django import db
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
@@ -35,7 +36,6 @@ KEPT_FOR = timedelta(days=1)
 WAIT_SECONDS = 20
 _LONGEST_REQUEST = timedelta(minutes=10)
 _MASKED_TOKEN_LENGTH = 64  # a program may send the cookie's shorter value, which never changes
-_SALT_BYTES = 16
 
 
 def handle_once(get_response: Handler) -> Handler:
@@ -191,12 +191,11 @@ def _seal(response: HttpResponse, key: str) -> bytes:
     """An answer may hold a secret, so it is encrypted with the key, which is never stored."""
     cookies = [cookie.OutputString() for cookie in response.cookies.values()]
     head = json.dumps([response.status_code, dict(response.headers), cookies]).encode()
-    salt = secrets.token_bytes(_SALT_BYTES)
-    return salt + _masked(head + b"\n" + response.content, key, salt)
+    return _cipher(key).encrypt(head + b"\n" + response.content)
 
 
 def _unseal(sealed: bytes, key: str) -> HttpResponse:
-    head, content = _masked(sealed[_SALT_BYTES:], key, sealed[:_SALT_BYTES]).split(b"\n", 1)
+    head, content = _cipher(key).decrypt(sealed).split(b"\n", 1)
     status, headers, cookies = json.loads(head)
     response = HttpResponse(content, status=status, headers=headers)
     for cookie in cookies:
@@ -204,7 +203,5 @@ def _unseal(sealed: bytes, key: str) -> HttpResponse:
     return response
 
 
-def _masked(data: bytes, key: str, salt: bytes) -> bytes:
-    """SHAKE-256 as a stream cipher: masking twice gives the data back."""
-    stream = hashlib.shake_256(key.encode() + salt).digest(len(data))
-    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+def _cipher(key: str) -> Fernet:
+    return Fernet(urlsafe_b64encode(bytes.fromhex(key)))

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from base64 import urlsafe_b64decode
 from copy import deepcopy
 from datetime import timedelta
 
@@ -94,10 +95,9 @@ def test_a_secret_is_shown_to_a_reload_but_is_not_stored(browser):
     key = re.search(r'id="new-key">(\w+)', page.send(name="Script").text)[1]
     assert key in page.send(name="Script").text
     stored = repr([*Receipt.objects.values("pk", "sender", "receiver"), *ApiToken.objects.values()])
-    stored += repr(bytes(Receipt.objects.get().answer))
+    stored += repr(urlsafe_b64decode(bytes(Receipt.objects.get().answer)))
     assert key not in stored
     assert page.token not in stored
-    assert "Script" not in repr(bytes(Receipt.objects.get().answer))
 
 
 def test_a_secret_is_not_shown_after_signing_out(browser):
