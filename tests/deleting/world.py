@@ -1,0 +1,80 @@
+"""The routes' class, with the kinds of work that other things come to depend on."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from classrooms.models import User
+from comparisons.measures.report_card.cells import cells
+from coursework.assignments.operations import assign, extend, override
+from coursework.models import Assignment, Paragraph
+from coursework.paragraphs.operations import approve
+from lessons.authoring.operations import hold_solution
+from lessons.course import load_lessons
+from lessons.models import Lesson
+from tests.fixtures import api_as, make_corpus, make_tokenizer, work
+from tests.lessons.writing import published
+from tests.routes.world import World
+from tests.school import Room, answer
+from tokenizers_app.runs.operations import start_run
+from tokenizers_app.runs.settings import RunSettings
+
+QUESTIONS = "::: number key=bytes answer=256\nHow many?\n:::\n::: cuts key=cuts\n:::\n"
+
+
+class BusyWorld(World):
+    def __init__(self, teacher, other_teacher):
+        super().__init__(teacher, other_teacher)
+        load_lessons()
+        self.teacher = teacher
+        self._add_a_co_teacher()
+        self._add_marks()
+        self._add_runs()
+        self._add_an_archived_class()
+        User.objects.create_user("spare-teacher", role="teacher")
+        hold_solution(True, by=teacher)
+
+    def _add_a_co_teacher(self):
+        self.helper = User.objects.create_user("helper", role="teacher")
+        self.room.create("members/", username="helper")
+        place = self.helper.memberships.get()
+        self.helpers_tokenizer = make_tokenizer(self.helper, name="The helper's")
+        self.helpers_lesson = published(self.helper, QUESTIONS, main=self.helpers_tokenizer)
+        assign(self.helpers_lesson, by=place)
+        answer(self.student, self.helpers_lesson, "bytes", "256")
+        shared = {"corpus": make_corpus(self.helper, name="Shared").pk}
+        assert api_as(self.helper).post(self.room.path("share/"), shared).status_code == 200
+
+    def _add_marks(self):
+        assignment = Assignment.objects.get(pk=self.ids["assignment"])
+        extend(assignment, self.student, extra_attempts=1)
+        override(assignment, self.classmate, "name", 0.5)
+        assign(Lesson.objects.get(number=1), by=self.room.teacher)
+        vote = self.room.path(f"polls/{self.ids['poll']}/vote/")
+        assert api_as(self.student.user).post(vote, {"guess": [1]}).status_code < 300
+        # Neither of these is assigned, but each has a reader.
+        self.spare_tokenizer = make_tokenizer(self.teacher, name="Spare")
+        spare = published(self.teacher, QUESTIONS, main=self.spare_tokenizer)
+        answer(self.room.teacher, spare, "bytes", "256")
+        # A student with work in two classes is erased from one only.
+        self.other_room.classroom.memberships.create(user=self.student.user, name="ana")
+
+    def _add_runs(self):
+        paragraph = Paragraph.objects.get()
+        approve(paragraph)
+        written, own = paragraph.documents.get().corpus, make_corpus(self.teacher, name="Own")
+        start_run(written, RunSettings(5), by=self.teacher, name="Ours")
+        mix = RunSettings(5, held_out=10, mix_percent=50)
+        secret = make_corpus(self.teacher, "a private text " * 9, "Private")
+        self.mixed_run = start_run(own, mix, by=self.teacher, name="Mixed", mix_with=secret)
+        self._made("experiments/", {"vary": "lowercase", "corpora": [own.pk], "merges": 5})
+        cells([self.spare_tokenizer], [own], self.teacher)
+        work()
+        self._made("experiments/", {"vary": "lowercase", "corpora": [secret.pk], "merges": 5})
+
+    def _add_an_archived_class(self):
+        room = Room.of(self.teacher, "Last year")
+        room.create("assignments/", lesson=self.lesson.pk)
+        room.create("challenges/", name="Old", hidden_text="old words " * 9)
+        room.classroom.archived_at = timezone.now() + timedelta(seconds=1)
+        room.classroom.save()
