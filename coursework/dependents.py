@@ -12,7 +12,7 @@ from lessons.dependents import breakages, may_name
 from lessons.models import Answer, Lesson
 from tokenizers_app.models import Corpus, Document, Tokenizer
 
-from .models import Assignment, Challenge, ClassCorpus, Paragraph, Pause, Poll
+from .models import Assignment, Challenge, ClassCorpus, Extension, Override, Paragraph, Pause, Poll
 from .sharing.operations import KINDS
 
 _ASSIGNMENTS_NAMED = 10
@@ -86,9 +86,11 @@ def _marks_leave(assignments: QuerySet[Assignment], deletion: Deletion) -> Itera
 
 
 @warns(Answer)
-def _marks_change(answers: QuerySet[Answer], deletion: Deletion) -> Iterator[str]:
-    if deletion.chosen(Answer).exists() and not deletion.going(Membership).exists():
-        yield _("A mark that rests on a deleted answer changes.")
+@warns(Extension)
+@warns(Override)
+def _marks_change(rows: QuerySet[Any], deletion: Deletion) -> Iterator[str]:
+    if deletion.chosen(rows.model).exists() and not deletion.going(Membership).exists():
+        yield _("Any mark that rests on this is worked out again without it.")
 
 
 @warns(Membership)

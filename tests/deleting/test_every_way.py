@@ -66,14 +66,18 @@ def on_the_site(trials):
             asked = browser.get(path + query)
             said = Said.in_json(asked.json()) if is_api else Said.on_page(asked.text)
             if is_api and not is_erasure:
-                trials.run("api", thing, said, browser.delete, path.replace("deletion/", "") + query)
+                trials.run(
+                    "api", thing, said, browser.delete, path.replace("deletion/", "") + query
+                )
             else:
                 fields = {"with_tokenizers": bool(option)}
-                trials.run("api" if is_api else "page", thing, said, browser.post, path + query, fields)
+                trials.run(
+                    "api" if is_api else "page", thing, said, browser.post, path + query, fields
+                )
 
 
 def test_it_is_refused_or_what_was_named_is_exactly_what_changed(
-    teacher, other_teacher, admin, starters
+    teacher, other_teacher, admin
 ):
     BusyWorld(teacher, other_teacher)
     trials = Trials()

@@ -15,10 +15,8 @@ from lessons.answers.open_lesson import OpenLesson
 from lessons.models import Lesson
 
 # The insides of other things, which a confirmation need not list.
-PARTS = set(
-    "segment uploadsegment corpusfile reading survey definition merge rundocument experimentrun "
-    "heldoutscore pause".split()
-)
+PARTS = {"segment", "uploadsegment", "corpusfile", "reading", "survey", "definition", "merge"}
+PARTS |= {"rundocument", "experimentrun", "heldoutscore", "pause"}
 NOTES_OF_THE_VISIT = {"session", "receipt", "logentry"}
 
 
@@ -39,7 +37,9 @@ class Said:
         def notices(level):
             return tuple(map(unescape, re.findall(f'<p class="notice {level}">(.*?)</p>', html)))
 
-        return cls(notices("error errornote"), table("deleted"), table("unlinked"), notices("warning"))
+        return cls(
+            notices("error errornote"), table("deleted"), table("unlinked"), notices("warning")
+        )
 
     @classmethod
     def in_json(cls, said):
@@ -135,5 +135,3 @@ class Trials:
             yield "no admin is left"
         if Classroom.objects.exclude(memberships__is_teacher=True).exists():
             yield "a class has no teacher"
-
-

@@ -13,7 +13,7 @@ from lessons.authoring.operations import hold_solution
 from lessons.course import load_lessons
 from lessons.models import Lesson
 from tests.fixtures import api_as, make_corpus, make_tokenizer, work
-from tests.lessons.writing import published
+from tests.lessons.writing import published, starter
 from tests.routes.world import World
 from tests.school import Room, answer
 from tokenizers_app.runs.operations import start_run
@@ -25,13 +25,14 @@ QUESTIONS = "::: number key=bytes answer=256\nHow many?\n:::\n::: cuts key=cuts\
 class BusyWorld(World):
     def __init__(self, teacher, other_teacher):
         super().__init__(teacher, other_teacher)
+        starter("stories-en"), starter("stories-zh")  # the course needs only the first
         load_lessons()
+        Lesson.objects.filter(number__gt=1).delete()  # each would be tried, and one shows as much
         self.teacher = teacher
         self._add_a_co_teacher()
         self._add_marks()
         self._add_runs()
         self._add_an_archived_class()
-        User.objects.create_user("spare-teacher", role="teacher")
         hold_solution(True, by=teacher)
 
     def _add_a_co_teacher(self):
