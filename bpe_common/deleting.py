@@ -16,7 +16,7 @@ from django.db.models import Model, QuerySet
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from .sqlite_file import empty_the_log
+from .sqlite_file import note_deletion
 
 Rows = QuerySet[Any]
 Sentences = Callable[[Rows, "Deletion"], Iterable[str]]
@@ -121,7 +121,7 @@ class Deletion:
             # A queryset's `delete` would skip the model's own.
             for each in [rows] if rows.model.delete is Model.delete else rows:
                 each.delete()
-        transaction.on_commit(empty_the_log, robust=True)
+        note_deletion()
 
     def _follow(self, model: type[Model], path: str, start: Rows) -> None:
         """Notes the rows that lead to `start` by `path`, and follows the keys to them."""

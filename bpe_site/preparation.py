@@ -2,8 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -11,7 +11,7 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from bpe_common.sqlite_file import compact, keeps_free_pages
+from bpe_common.sqlite_file import needs_rewriting, rewrite
 from classrooms.invitations import first_teacher_path
 from lessons.course import load_lessons
 from tokenizers_app.bpe import warm_up
@@ -24,7 +24,7 @@ def prepare(say: Say) -> None:
     if copy := copy_before_migrating():
         say(f"Upgrading the database. A copy from before is in {copy}")
     call_command("migrate", interactive=False, verbosity=0)
-    _compact(say)
+    _clear_deleted_text(say)
     _compile(say)
     load_starters()
     load_lessons()
@@ -35,20 +35,27 @@ def invite_first_teacher(site_url: str, say: Say) -> None:
         say(f"Create the first teacher's account (the link works once): {site_url}{path}")
 
 
-def _compact(say: Say) -> None:
+def _clear_deleted_text(say: Say) -> None:
     try:
-        if keeps_free_pages():
-            compact()
+        if needs_rewriting():
+            with _said_if_slow(say, "Clearing deleted text out of the database file."):
+                rewrite()
     except OperationalError as error:  # it needs room for a second copy, and the site does not
         say(f"Deleted text may remain in the database file ({error}). The next start tries again.")
 
 
 def _compile(say: Say) -> None:
     notice = "Compiling the tokenizer engine. This happens once, and can take a minute."
+    with _said_if_slow(say, notice):
+        warm_up()
+
+
+@contextmanager
+def _said_if_slow(say: Say, notice: str) -> Iterator[None]:
     patience = threading.Timer(3, say, [notice])
     patience.start()
     try:
-        warm_up()
+        yield
     finally:
         patience.cancel()
 

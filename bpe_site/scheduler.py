@@ -15,7 +15,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
 
 from bpe_common.repeats import remove_old_receipts
-from bpe_common.sqlite_file import empty_the_log
+from bpe_common.sqlite_file import clear_deleted_text
 from tokenizers_app.corpora.uploads import remove_unclaimed_uploads
 from tokenizers_app.jobs import heartbeat
 from tokenizers_app.jobs.outages import surviving_outages
@@ -62,7 +62,7 @@ CHORES = (
     Chore(sweep, 2),
     Chore(_show_life, heartbeat.BEAT_EVERY.total_seconds()),
     Chore(heartbeat.forget_dead_workers, 600),
-    Chore(empty_the_log, 10),
+    Chore(clear_deleted_text, 30),
     Chore(prune_delivered_messages, 60),
     Chore(remove_abandoned_uploads, 3600),
     Chore(remove_unclaimed_uploads, 3600),

@@ -17,9 +17,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from bpe_common.downloads import attachment
 from bpe_common.forms import ExactTextField, posted, render_form
-from bpe_common.pages import refusals_shown
+from bpe_common.pages import delete_page
 from classrooms.models import Visitor
-from classrooms.permissions import delete_own, require_editable, require_may_publish, signed_in_user
+from classrooms.permissions import (
+    own_deletion,
+    require_editable,
+    require_may_publish,
+    signed_in_user,
+)
 from tokenizers_app.models import Corpus, Tokenizer
 
 from ..answers.open_lesson import OpenLesson
@@ -214,14 +219,11 @@ def preview_context(lesson: Lesson, request: HttpRequest) -> dict[str, Any]:
 
 
 @login_required
-@require_POST
 def delete(request: HttpRequest, pk: str) -> HttpResponse:
     lesson = find_lesson(pk, request.user)
-    with refusals_shown(request):
-        delete_own(lesson, by=request.user)
-        messages.success(request, f"“{lesson.name}” is deleted.")
-        return redirect("lessons")
-    return redirect("edit-lesson", lesson.pk)
+    return delete_page(
+        request, lesson, to="lessons", deletion=own_deletion(lesson, by=request.user)
+    )
 
 
 @login_required

@@ -11,6 +11,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import QuerySet
 
+from bpe_common.sqlite_file import note_deletion
 from classrooms.models import User
 from classrooms.permissions import require_editable, require_may_train
 
@@ -143,9 +144,11 @@ def read_again(corpus: Corpus, files: Iterable[CorpusFile], *, by: User, **chang
         announce(queue_reading(corpus, list(tasks.values()), queue))
 
 
+@transaction.atomic
 def remove_from_corpus(corpus: Corpus, files: QuerySet[CorpusFile], *, by: User) -> None:
     require_editable(corpus, by)
     remove_files(corpus, files)
+    note_deletion()
 
 
 @transaction.atomic
@@ -155,3 +158,4 @@ def forget_originals(corpus: Corpus, *, by: User) -> None:
     lock(corpus)
     corpus.files.update(upload=None, columns=[], sample=b"")
     settle(corpus)
+    note_deletion()

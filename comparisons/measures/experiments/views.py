@@ -1,15 +1,14 @@
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from bpe_common.ids import new_id
-from bpe_common.pages import page_of
+from bpe_common.pages import delete_page, page_of
 from classrooms.lookup import visible_or_404
 
 from ...models import Experiment
-from .families import delete_experiment
+from .families import experiment_deletion
 
 
 @require_safe
@@ -29,6 +28,6 @@ def experiment(request: HttpRequest, pk: str) -> HttpResponse:
 @login_required
 def delete(request: HttpRequest, pk: str) -> HttpResponse:
     found = visible_or_404(Experiment, pk, request.user)
-    delete_experiment(found, with_tokenizers="tokenizers" in request.POST)
-    messages.success(request, f"“{found.name}” is deleted.")
-    return redirect("experiments")
+    with_tokenizers = "tokenizers" in request.GET or "tokenizers" in request.POST
+    deletion = experiment_deletion(found, with_tokenizers)
+    return delete_page(request, found, to="experiments", deletion=deletion)
