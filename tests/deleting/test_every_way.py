@@ -76,9 +76,7 @@ def on_the_site(trials):
                 )
 
 
-def test_it_is_refused_or_what_was_named_is_exactly_what_changed(
-    teacher, other_teacher, admin
-):
+def test_it_is_refused_or_what_was_named_is_exactly_what_changed(teacher, other_teacher, admin):
     BusyWorld(teacher, other_teacher)
     trials = Trials()
     in_the_admin(admin, trials)

@@ -256,3 +256,15 @@ def test_it_fits_a_phone_in_the_dark_and_works_by_touch(compare, starter):
     button(page, "Menu").tap()
     expect(page.get_by_role("link", name="Lessons")).to_be_visible()
     assert_accessible(page)
+
+
+def test_a_deleted_tokenizer_stops_only_its_own_lane(compare, owner, words):
+    doomed = owner.api.train("lo lo lo", name="Doomed")["tokenizer"]
+    page = compare("lo", doomed, f"{words}:0")
+    expect_tokens(page, 0, ["lo"])
+    owner.api.delete(f"tokenizers/{doomed}/")
+    for text in ("we", "new"):
+        page.get_by_label("Text to split").fill(text)
+        expect_tokens(page, 1, list(text))
+    expect(lane(page, 0)).to_contain_text("This tokenizer has been deleted")
+    expect(page.locator(".notice.error:visible")).to_have_count(0)
