@@ -10,6 +10,8 @@ class _Handler(BaseHTTPRequestHandler):
     """Answers as huggingface.co does: 401 for a model it does not know, 404 for a missing file."""
 
     def do_HEAD(self):
+        if self.server.refusal:
+            return self._answer(self.server.refusal, {}, b"<h1>Blocked</h1>")
         model, _, filename = self.path.lstrip("/").partition("/resolve/")
         files = self.server.models.get(model)
         body = (files or {}).get(filename.partition("/")[2])
@@ -22,7 +24,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._answer(404, commit | {"X-Error-Code": "EntryNotFound"})
         return self._answer(200, commit | {"ETag": f'"{hashlib.sha1(body).hexdigest()}"'}, body)
 
-    do_GET = do_HEAD
+    do_GET = do_CONNECT = do_HEAD
 
     def _answer(self, status, headers, body=b""):
         self.send_response(status)
@@ -37,10 +39,13 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(models):
-    """`models` maps each name to its files. Yields the server's address."""
+def serving(models, refusal=None):
+    """Yields the server's address.
+
+    `models` maps each name to its files. `refusal` is a status with which to answer everything.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.models = models
+        server.models, server.refusal = models, refusal
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

@@ -5,6 +5,7 @@ import weakref
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -89,7 +90,7 @@ class LaneCuts:
     """
 
     def __init__(self, lane: Lane, text: str, allow_special: bool) -> None:
-        self.lane = lane
+        self.lane, self._text, self._allow_special = lane, text, allow_special
         size = len(text.encode()) + 1
         trace = lane.engine.trace(text, allow_special)
         self._leaves, tokens = _table(trace.leaves), _table(trace.tokens(lane.merges))
@@ -115,6 +116,10 @@ class LaneCuts:
             if leaf.id in whole
             for offset in range(leaf.start, leaf.end + 1)
         }
+
+    @cached_property
+    def split_steps(self) -> dict[int, str]:
+        return self.lane.engine.split_steps(self._text, self._allow_special)
 
     def closer(self, gap: int) -> Family | None:
         """The join that closes the gap, even if the lane's slider stops short of it."""

@@ -33,6 +33,7 @@ class Difference:
     earlier_merge: LearnedMerge | None = None  # what came first
     token: bytes | None = None  # the special token, or the part that the earlier merge took
     pair: tuple[bytes, bytes] | None = None  # the tokens on either side of the cut
+    split_step: str | None = None  # what started the chunk, unless the split rule did
 
 
 def differences(sides: tuple[LaneCuts, LaneCuts], only: int | None = None) -> Iterator[Difference]:
@@ -68,7 +69,8 @@ def _left_open(cutter: LaneCuts, found: Difference) -> Difference:
     left, right = (cutter.lane.spelling(token.id) for token in cutter.neighbours[found.offset])
     found = replace(found, pair=(left, right))
     if gap in cutter.chunk_starts:
-        return replace(found, reason=Reason.SPLIT_RULE)
+        step = cutter.split_steps.get(found.offset)
+        return replace(found, reason=Reason.SPLIT_RULE, split_step=step)
     if later := cutter.closer(gap):
         return replace(found, reason=Reason.NOT_YET, own_merge=cutter.merge_of(later))
     if taken := _taken_first(cutter, gap, found):

@@ -79,6 +79,7 @@ def _cause(found: Difference, lane: Lane, seen: Sightings | None) -> Phrase:
         case Reason.SPLIT_RULE:
             rules = lane.engine.rules
             rule = f"its split rule, {rules.split}," if rules else "its split rule"
+            rule = f"its {found.split_step}" if found.split_step else rule
             return [f" cannot: {rule} starts a new chunk here, and no merge crosses a chunk."]
         case Reason.NOT_YET:
             return _not_yet(found.own_merge, lane)

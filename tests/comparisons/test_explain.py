@@ -2,11 +2,14 @@ import random
 
 import pytest
 from django.core.cache import cache
+from tokenizers import Regex, normalizers
+from tokenizers import pre_tokenizers as steps
 
 from comparisons import training_text
 from tests.comparisons.scenes import ask, explain, lane, publish, store
 from tests.fixtures import api_as, make_tokenizer
 from tests.real_tokenizers import BERT, GPT2, ROBERTA, SMOLLM2, T5, imported
+from tests.tokenizers_app.bpe.formats.samples import BYTE_LEVEL, ONLY_BYTES, import_json, small_bpe
 
 
 @pytest.fixture
@@ -121,6 +124,36 @@ def test_a_special_token_is_whole_inside_and_cut_off_outside(api, teacher):
     found = explain(api, "!<s>", lane(special), lane(plain), allow_special=True)
     assert reasons(found) == [(offset, "special_token") for offset in (1, 2, 3)]
     assert [(d["cut_by"], d["caused_by"]) for d in found] == [(0, 0), (1, 0), (1, 0)]
+
+
+def test_smollm2_cuts_a_year_by_its_digit_splitting(api):
+    lanes = [lane(store(imported(model), model)) for model in (GPT2, SMOLLM2)]
+    found = explain(api, "In 2024", *lanes)
+    assert reasons(found) == [(offset, "split_rule") for offset in (3, 4, 5, 6)]
+    assert all("its digit splitting starts a new chunk" in d["sentence"] for d in found)
+
+
+@pytest.mark.parametrize(
+    ("splitters", "named"),
+    [
+        ([steps.Digits(True)], ["split rule, gpt2,", "digit splitting", "split rule, gpt2,"]),
+        (
+            [steps.Punctuation(), steps.Digits(True)],
+            ["digit splitting", "digit splitting", "punctuation splitting"],
+        ),
+        (
+            [steps.Split(Regex("2"), "isolated")],
+            ["gpt2 split rule", "own pattern “2”", "own pattern “2”"],
+        ),
+    ],
+)
+def test_the_step_of_a_file_that_starts_the_chunk_is_named(api, splitters, named):
+    cutter = small_bpe(steps.Sequence([*splitters, BYTE_LEVEL]), normalizers.NFKC())
+    cutter.add_special_tokens(["<s>"])
+    joiner = small_bpe(ONLY_BYTES, merges=[("a", "1"), ("a1", "2"), ("a12", "!")])
+    lanes = [lane(store(import_json(one.to_str()))) for one in (cutter, joiner)]
+    found = explain(api, "ﬁé<s>a12!", *lanes, allow_special=True)[-3:]
+    assert [d["sentence"].split("cannot: its ")[1].split(" starts")[0] for d in found] == named
 
 
 def test_the_cap_on_a_tokens_length_is_a_reason(api, teacher):

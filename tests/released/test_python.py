@@ -10,7 +10,10 @@ from . import facts
 from .snapshots import lost, read
 
 # Functions and classes that were never public and have been given up, as "module:name".
-DROPPED = {"lessons.answers.terms:sets_terms"}
+DROPPED = {
+    "comparisons.measures.experiments.families:corpora_of",
+    "lessons.answers.terms:sets_terms",
+}
 
 
 def find(name):

@@ -91,6 +91,10 @@ class BaseTokenizer(ABC):
         """The text of `decode`, which a tokenizer may give without holding all of it."""
         yield self.decode(ids)
 
+    def split_steps(self, text: str, allow_special: bool = False) -> dict[int, str]:
+        """The name of the step that starts a chunk at each byte offset, unless `rules` says it."""
+        return {}
+
     def chunk_count(self, text: str) -> int:
         return len(self.trace(text).chunk_starts)
 

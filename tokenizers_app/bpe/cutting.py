@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import accumulate, compress
 from typing import Protocol
 
 import regex
@@ -16,6 +16,7 @@ from .vocabulary import AddedToken
 
 # Some imports set digits apart before their split rule runs.
 DIGIT_PATTERNS = {"each": r"(\p{N})", "runs": r"(\p{N}+)"}
+DIGIT_STEP = "digit splitting"
 _DIGIT_FACTS = {"each": ", after setting each digit apart", "runs": ", after setting numbers apart"}
 _LEADING_SPACE = regex.compile(r"\s*")
 _TRAILING_SPACE = regex.compile(r"(?r)\s*")
@@ -41,6 +42,8 @@ class Cutter(Protocol):
     child_bytes: int
 
     def cut(self, text: str, allow_special: bool) -> Iterator[Stretch | Token]: ...
+
+    def split_steps(self, text: str, allow_special: bool) -> dict[int, str]: ...
 
     def facts(self) -> list[Fact]: ...
 
@@ -82,6 +85,22 @@ class RuleCutter:
         text = prepare(section, self.rules)
         pieces = regex.split(DIGIT_PATTERNS[self.digits], text) if self.digits else [text]
         return [chunk.encode() for piece in pieces for chunk in split(piece, self.rules.split)]
+
+    def split_steps(self, text: str, allow_special: bool) -> dict[int, str]:
+        if not self.digits:
+            return {}
+        rule_alone = RuleCutter(self.rules, list(self._added.values()))
+        extra = self._starts(text, allow_special) - rule_alone._starts(text, allow_special)
+        return dict.fromkeys(extra, DIGIT_STEP)
+
+    def _starts(self, text: str, allow_special: bool) -> set[int]:
+        """The byte offsets at which one chunk follows another."""
+        return {
+            part.alignment.starts[at]
+            for part in self.cut(text, allow_special)
+            if isinstance(part, Stretch)
+            for at in accumulate(map(len, part.chunks[:-1]))
+        }
 
     def facts(self) -> list[Fact]:
         changes = [self.rules.normalize] if self.rules.normalize != "none" else []

@@ -142,6 +142,10 @@ class Tokenizer(BaseTokenizer):
                 joins += self.replayer.joins(part.chunks, base)
         return Trace(leaves, chunk_starts, joins)
 
+    def split_steps(self, text: str, allow_special: bool = False) -> dict[int, str]:
+        utf8(text)
+        return self.cutter.split_steps(text, allow_special)
+
     def chunk_count(self, text: str) -> int:
         parts = self._cut(text, allow_special=False)
         return sum(1 if isinstance(part, Token) else len(part.chunks) for part in parts)

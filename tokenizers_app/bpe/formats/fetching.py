@@ -1,9 +1,12 @@
 """Downloading a published tokenizer: the one thing in the product that needs the network."""
 
+import errno
 import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +21,9 @@ DEADLINE_SECONDS = 90.0
 TIKTOKEN_SPLITS = {"cl100k_base": "cl100k", "o200k_base": "o200k"}
 
 _MODEL_NAME = re.compile(r"(?:https://huggingface\.co/)?(\w[\w.-]*(?:/\w[\w.-]*)?)/?", re.ASCII)
+_FILTER_STATUSES = (403, 407, 451, 511)
+_PROXY_STATUS = re.compile(r"(?:^|Tunnel connection failed: )([45]\d\d)\b")
+_DISK_ERRORS = (errno.ENOSPC, errno.EROFS)  # which may name no file
 _T = TypeVar("_T")
 
 
@@ -83,11 +89,39 @@ def _in_time(download: Callable[[str], _T], name: str) -> _T:
         ) from None
 
 
-def _offline(name: str) -> TokenizerError:
+def _failure(name: str, error: BaseException, cache_variable: str) -> TokenizerError:
+    """Says why a download failed. The libraries wrap the first error in ones of their own."""
+    causes = [error]
+    while error.__cause__:
+        causes.append(error := error.__cause__)
+    status = next(filter(None, map(_status, causes)), None)
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        why = "the site has had too many requests from this network (429). Wait a few minutes"
+    elif status in _FILTER_STATUSES:
+        why = (
+            f"the request was refused ({status}), most likely by this network's filter or proxy. "
+            "Ask whoever runs the network to allow it"
+        )
+    elif status:
+        why = f"the site, or a proxy on the way to it, answered with error {status}. Try again"
+    elif isinstance(error, OSError) and (error.filename or error.errno in _DISK_ERRORS):
+        return TokenizerError(
+            f"{name} could not be saved: this server cannot use its cache folder "
+            f"({error.strerror}). Have {cache_variable} set to a folder that it can write to, "
+            "or import the tokenizer's files."
+        )
+    else:
+        why = "this computer is offline, or the site is blocked or down. Try again"
     return TokenizerError(
-        f"{name} could not be downloaded: this computer is offline, or the site is blocked or "
-        "down. Download its files elsewhere and import them."
+        f"{name} could not be downloaded: {why}, or download its files elsewhere and import them."
     )
+
+
+def _status(error: BaseException) -> int | None:
+    # A proxy that refuses an HTTPS tunnel leaves no response, only its status in the message.
+    if type(error).__name__ == "ProxyError" and (found := _PROXY_STATUS.search(str(error))):
+        return int(found[1])
+    return getattr(getattr(error, "response", None), "status_code", None)
 
 
 def _tiktoken_encoding(name: str) -> tuple[dict[bytes, int], dict[str, int]]:
@@ -95,8 +129,8 @@ def _tiktoken_encoding(name: str) -> tuple[dict[bytes, int], dict[str, int]]:
 
     try:
         encoding = ENCODING_CONSTRUCTORS[name]()
-    except OSError:
-        raise _offline(name) from None
+    except OSError as error:
+        raise _failure(name, error, "TIKTOKEN_CACHE_DIR") from error
     except ValueError:
         raise TokenizerError(
             f"What arrived is not {name}: its checksum is wrong. "
@@ -133,7 +167,9 @@ def _hub_file(name: str, filename: str) -> File | None:
         return None
     except errors.HfHubHTTPError as error:
         # Hugging Face answers 401 for a name it does not know, so as not to reveal private ones.
-        if error.response.status_code not in (401, 403, 404):
+        # A 403 of its own comes with a reason, which a filter's lacks.
+        status, reason = error.response.status_code, error.response.headers.get("X-Error-Message")
+        if status not in (401, 404) and not (status == 403 and reason):
             return _cached_file(name, filename, error)
         raise TokenizerError(
             f"Hugging Face has no public model named {name}, or does not give it to this server. "
@@ -148,7 +184,7 @@ def _hub_file(name: str, filename: str) -> File | None:
 def _cached_file(name: str, filename: str, error: Exception) -> File:
     from huggingface_hub import try_to_load_from_cache
 
-    path = try_to_load_from_cache(name, filename)
-    if not isinstance(path, str):
-        raise _offline(name) from error
-    return File(filename, Path(path).read_bytes())
+    with suppress(OSError):
+        if isinstance(path := try_to_load_from_cache(name, filename), str):
+            return File(filename, Path(path).read_bytes())
+    raise _failure(name, error, "HF_HOME") from error

@@ -45,6 +45,26 @@ class Library:
             raise ValueError("its rules blow the text up to many times its size")
         return encoding
 
+    def cuts(self, steps: list[Any], texts: list[str]) -> list[list[tuple[int, int]]]:
+        from tokenizers import Tokenizer
+
+        model = {"type": "BPE", "vocab": {}, "merges": []}
+        files = (json.dumps({"version": "1.0", "pre_tokenizer": s, "model": model}) for s in steps)
+        splitters = [Tokenizer.from_str(file).pre_tokenizer for file in files]
+        return [self._cuts(splitters, text) for text in texts]
+
+    def _cuts(self, splitters: list[Any], text: str) -> list[tuple[int, int]]:
+        from tokenizers import PreTokenizedString
+
+        pieces, cuts = PreTokenizedString(text), dict[int, int]()
+        if self.tokenizer.normalizer:
+            pieces.normalize(self.tokenizer.normalizer.normalize)
+        for step, splitter in enumerate(splitters):
+            splitter.pre_tokenize(pieces)
+            for _, (start, _), _ in pieces.get_splits("original", "byte"):
+                cuts.setdefault(start, step)
+        return list(cuts.items())
+
     def decode(self, ids: list[int]) -> str:
         return self.tokenizer.decode(ids, skip_special_tokens=False)
 

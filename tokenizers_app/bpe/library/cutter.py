@@ -11,7 +11,7 @@ from ..prepare import Alignment
 from ..spelling import spell
 from ..trace import Token
 from .process import CHILD_BYTES, LibraryProcess
-from .steps import Json, step_facts
+from .steps import Json, flatten, splitter_name, step_facts
 
 
 class LibraryCutter:
@@ -35,6 +35,22 @@ class LibraryCutter:
                 yield from (token._replace(id=self._added_ids[token.id]) for [token] in group)
             else:
                 yield _stretch(list(group), source)
+
+    def split_steps(self, text: str, allow_special: bool) -> dict[int, str]:
+        """Of several steps that would cut at one place, it names the first."""
+        steps, source = flatten(self.pipeline["pre_tokenizer"]), text.encode()
+        spans = [
+            (part.alignment.starts[0], part.alignment.ends[-1])
+            for part in self.cut(text, allow_special)
+            if isinstance(part, Stretch)
+        ]
+        sections = [source[start:end].decode(errors="replace") for start, end in spans]
+        names = list(map(splitter_name, steps))
+        return {
+            start + offset: names[step]
+            for (start, _), cuts in zip(spans, self._process.cuts(steps, sections), strict=True)
+            for offset, step in cuts
+        }
 
     def facts(self) -> list[Fact]:
         return step_facts(self.pipeline)

@@ -65,6 +65,10 @@ class LibraryProcess:
             [at for at, word in enumerate(words) if at == 0 or word != words[at - 1]],
         )
 
+    def cuts(self, steps: list[Any], texts: list[str]) -> list[list[list[int]]]:
+        """For each text, `[byte offset, step]` wherever one of these pre-tokenizers first cuts."""
+        return self._ask(_seconds_for(sum(map(len, texts))), "cuts", steps, texts)
+
     def decode(self, ids: list[int]) -> str:
         return self._ask(_seconds_for(len(ids)), "decode", ids)
 

@@ -3,9 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..cutting import DIGIT_STEP
 from ..facts import Fact
 
 Json = dict[str, Any]
+
+_LONGEST_PATTERN = 40
+_SPLITTERS = {
+    "BertPreTokenizer": "splitting at spaces and punctuation",
+    "ByteLevel": "gpt2 split rule",
+    "Digits": DIGIT_STEP,
+    "Punctuation": "punctuation splitting",
+    "UnicodeScripts": "splitting between scripts",
+    "Whitespace": "splitting at spaces and punctuation",
+    "WhitespaceSplit": "splitting at spaces",
+}
 
 
 def flatten(step: Json | None) -> list[Json]:
@@ -23,6 +35,15 @@ def step_facts(file: Mapping[str, Any]) -> list[Fact]:
         Fact(label, ", then ".join(map(_name, flatten(file.get(key)))) or "none")
         for label, key in [("Split rule", "pre_tokenizer"), ("Normalising", "normalizer")]
     ]
+
+
+def splitter_name(step: Json) -> str:
+    """A pre-tokenizer's name, to follow "its" in a sentence."""
+    if step["type"] != "Split":
+        return _SPLITTERS.get(step["type"], f"{step['type']} step")
+    [pattern] = step["pattern"].values()
+    shown = pattern if len(pattern) <= _LONGEST_PATTERN else f"{pattern[:_LONGEST_PATTERN]}…"
+    return f"own pattern “{shown}”"
 
 
 def _name(step: Json) -> str:

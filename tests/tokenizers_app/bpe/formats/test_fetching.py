@@ -2,6 +2,7 @@ import base64
 import json
 import socket
 
+import huggingface_hub
 import pytest
 import requests
 import tiktoken.load
@@ -112,6 +113,51 @@ def test_being_offline_is_said_so(point_at, own_socket, name):
     point_at(address_of(own_socket))
     with pytest.raises(TokenizerError, match="offline"):
         fetch(name)
+
+
+@pytest.mark.parametrize("name", ["school/small", "o200k_base"])
+@pytest.mark.parametrize(
+    ("status", "cause"),
+    [(429, "too many requests"), (403, "network's filter"), (407, "proxy"), (503, "error 503")],
+)
+def test_a_refusal_is_named_for_what_it_is(point_at, name, status, cause):
+    with serving(MODELS, refusal=status) as address:
+        point_at(address)
+        with pytest.raises(TokenizerError, match=cause):
+            fetch(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "variable"), [("school/small", "HF_HOME"), ("o200k_base", "TIKTOKEN_CACHE_DIR")]
+)
+def test_an_unusable_cache_folder_is_named(hub, monkeypatch, tmp_path, name, variable):
+    monkeypatch.setattr(tiktoken.load, "check_hash", lambda *_: True)
+    tmp_path.rmdir()
+    tmp_path.write_text("A file where the folder should be.")
+    with pytest.raises(TokenizerError, match=f"cannot use its cache folder.*{variable}"):
+        fetch(name)
+
+
+@pytest.mark.parametrize("name", ["school/small", "o200k_base"])
+def test_a_proxy_that_refuses_the_connection_is_named(point_at, own_socket, monkeypatch, name):
+    with serving(MODELS, refusal=403) as proxy, monkeypatch.context() as patch:
+        for variable, value in {"https_proxy": proxy, "no_proxy": ""}.items():
+            patch.setenv(variable, value)
+            patch.setenv(variable.upper(), value)
+        point_at(address_of(own_socket).replace("http:", "https:"))
+        huggingface_hub.close_session()  # which reads the proxy's address only when it opens
+        try:
+            with pytest.raises(TokenizerError, match=r"refused \(403\)"):
+                fetch(name)
+        finally:
+            huggingface_hub.close_session()
+
+
+def test_a_model_fetched_before_comes_from_the_cache_when_refused(hub, point_at):
+    fetch("school/small")
+    with serving(MODELS, refusal=403) as address:
+        point_at(address)
+        assert_same_ids(fetch("school/small"), small_bpe())
 
 
 def test_a_model_fetched_before_needs_no_network(hub, point_at, own_socket):
