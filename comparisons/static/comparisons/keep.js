@@ -147,9 +147,9 @@ export function mountKeep(container, comparison) {
       button("Download the tokens", () => saveFile("tokens.csv", csvFile(tokenRows(comparison)))),
     ),
   ];
-  signIn.addEventListener("pointerdown", () => pointSignIn(signIn));
-  signIn.addEventListener("focus", () => pointSignIn(signIn));
-  pointSignIn(signIn);
+  signIn.addEventListener("pointerdown", () => pointSignIn(signIn, comparison.typed));
+  signIn.addEventListener("focus", () => pointSignIn(signIn, comparison.typed));
+  pointSignIn(signIn, comparison.typed);
   fill(container, problem, el("div", { class: "grid" }, ways), saved && saved.node);
   return comparison.watch((change) => {
     if (change === "chosen") return;
@@ -159,6 +159,10 @@ export function mountKeep(container, comparison) {
 }
 
 /** The address changes with the view, and signing in should come back to the newest. */
-function pointSignIn(anchor) {
-  anchor.href = `${document.body.dataset.signIn}?${new URLSearchParams({ next: location.pathname + location.search + location.hash })}`;
+function pointSignIn(anchor, text) {
+  const query = new URLSearchParams(location.search);
+  query.set("text", "");
+  // The text is too long for `next`. What follows the # is not sent, and outlasts the redirect.
+  const next = new URLSearchParams({ next: `${location.pathname}?${query}` });
+  anchor.href = `${document.body.dataset.signIn}?${next}#${new URLSearchParams({ text })}`;
 }

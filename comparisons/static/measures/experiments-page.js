@@ -2,6 +2,7 @@
 import { post } from "../site/api.js";
 import { el, fill } from "../site/dom.js";
 import { gettext } from "../site/gettext.js";
+import { keepThroughReload, keptFromBefore } from "../site/reloading.js";
 import { listed } from "./catalogue.js";
 import { attempt, checklist, errorBox, field, menu } from "./controls.js";
 import { exampleCorpora, trialView } from "./experiment.js";
@@ -12,10 +13,11 @@ const PERCENTAGES = { size: ["Percentages of the text", [5, 10, 25, 50, 100]], m
 
 const container = document.getElementById("design");
 const keeping = document.getElementById("keep");
-const tryOut = trialView(document.getElementById("trial"), undefined, true, mistake);
+const before = keptFromBefore();
+const tryOut = trialView(document.getElementById("trial"), before?.text, true, mistake);
 const [problem, particular] = [errorBox(), el("div", { class: "measure-controls" })];
 const asked = new URLSearchParams(location.search).get("vary");
-const design = { vary: Object.hasOwn(VARIED, asked) ? asked : "size", corpora: [], merges: 500, split: "gpt2", held_out: 10 };
+const design = { vary: Object.hasOwn(VARIED, asked) ? asked : "size", corpora: [], merges: 500, split: "gpt2", held_out: 10, ...before?.design };
 let corpora = [];
 
 const change = (values) => tryOut(Object.assign(design, values));
@@ -32,8 +34,8 @@ function mistake() {
 }
 
 function numberField(label, name, limits) {
-  const onchange = ({ target }) => change({ [name]: target.valueAsNumber });
-  return field(label, el("input", { type: "number", required: true, value: design[name], onchange, ...limits }));
+  const oninput = ({ target }) => (design[name] = target.valueAsNumber);
+  return field(label, el("input", { type: "number", required: true, value: design[name], oninput, onchange: () => change({}), ...limits }));
 }
 
 function corpusControls() {
@@ -44,9 +46,9 @@ function corpusControls() {
 
 function valueControls() {
   if (design.vary === "split") return checklist("Split rules", SPLIT_RULES, design.values, (values) => change({ values }));
-  const onchange = ({ target }) => change({ values: target.value.split(/[\s,;%]+/).filter(Boolean) });
+  const oninput = ({ target }) => (design.values = target.value.split(/[\s,;%]+/).filter(Boolean));
   return [
-    design.vary in PERCENTAGES && field(PERCENTAGES[design.vary][0], el("input", { value: design.values.join(", "), onchange })),
+    design.vary in PERCENTAGES && field(PERCENTAGES[design.vary][0], el("input", { value: design.values.join(", "), oninput, onchange: () => change({}) })),
     menu("Split rule", SPLIT_RULES, design.split, (split) => change({ split })),
   ];
 }
@@ -56,8 +58,12 @@ async function vary(what) {
   design.vary = what;
   design.corpora = [...new Set([...design.corpora, ...examples])].slice(0, examples.length);
   design.values = what === "split" ? SPLIT_RULES.map(({ id }) => id) : (PERCENTAGES[what]?.[1] ?? []);
+  await show();
+}
+
+async function show() {
   fill(particular, corpusControls(), valueControls());
-  history.replaceState(null, "", `?vary=${what}`);
+  history.replaceState(null, "", `?vary=${design.vary}`);
   await tryOut(design);
 }
 
@@ -66,7 +72,7 @@ keeping?.addEventListener("submit", (event) => {
   // The quick try, just below the button, says what the mistake is.
   if (mistake()) return (container.querySelector("input:invalid") ?? particular.querySelector("input")).focus();
   attempt(problem, particular, async () => {
-    const { id } = await post("/api/v1/experiments/", { ...design, ...Object.fromEntries(new FormData(keeping)) });
+    const { id } = await post("/api/v1/experiments/", { ...design, ...Object.fromEntries(new FormData(keeping)) }, { once: true });
     location.assign(`/compare/experiments/${id}/`);
   });
 });
@@ -76,5 +82,9 @@ const shared = [menu("What to vary", kinds, design.vary, vary), numberField("Mer
 fill(container, el("div", { class: "measure-controls" }, shared), particular, problem);
 attempt(problem, particular, async () => {
   corpora = (await listed("corpora")).filter((corpus) => corpus.state === "ready");
-  await vary(design.vary);
+  design.corpora = design.corpora.filter((id) => corpora.some((corpus) => corpus.id === id));
+  const isWhole = design.values && design.corpora.length === before.design.corpora.length;
+  await (isWhole ? show() : vary(design.vary));
 });
+if (keeping && before?.name) keeping.elements.name.value = before.name;
+keepThroughReload(() => ({ design, text: document.querySelector("#trial textarea").value, name: keeping?.elements.name.value }));
