@@ -3,7 +3,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bpe_common.ids import new_id
 from bpe_common.pages import delete_page, page_of
 from classrooms.lookup import visible_or_404
 
@@ -14,8 +13,7 @@ from .families import experiment_deletion
 @require_safe
 def experiments(request: HttpRequest) -> HttpResponse:
     page = page_of(request, Experiment.objects.visible_to(request.user))
-    context = {"page": page, "request_key": new_id()}
-    return render(request, "comparisons/measures/experiments.html", context)
+    return render(request, "comparisons/measures/experiments.html", {"page": page})
 
 
 @require_safe

@@ -53,12 +53,14 @@ export function mountLanes(
   }
 
   /** Scrolls just enough to show both a token that was tapped and the start of its detail. */
-  function reveal({ target }) {
+  function reveal({ target, type }) {
     const detail = views.get(comparison.chosen?.lane)?.detail;
     if (!trees || !detail || !target.closest(".token-stream .token")) return;
     const { top, bottom } = target.closest(".token").getBoundingClientRect();
     const { top: detailTop } = detail.getBoundingClientRect();
     const overshoot = detail.matches(".docked") ? bottom - 0.42 * innerHeight : detailTop - 0.7 * innerHeight;
+    if (type === "click") detail.firstChild?.scrollTo(0, 0);
+    else if (!detail.matches(".docked")) return;
     scrollBy(0, Math.min(Math.max(overshoot, 0), top));
   }
 
@@ -96,6 +98,7 @@ export function mountLanes(
   fill(container, problem, list, summary);
   list.addEventListener("keydown", (event) => event.key === "Escape" && onClose());
   list.addEventListener("click", reveal);
+  list.addEventListener("keyup", reveal);
   comparison.watch((change) => {
     if (change === "lanes") arrange();
     if (change === "tokens") announce();
