@@ -79,7 +79,8 @@ def _keep_the_archive(rows: QuerySet[Any], deletion: Deletion) -> Iterator[str]:
 def _marks_leave(assignments: QuerySet[Assignment], deletion: Deletion) -> Iterator[str]:
     if deletion.staying(Classroom.objects.filter(assignments__in=assignments)).exists():
         yield _(
-            "Its marks leave the gradebook. The answers come back if the lesson is assigned again."
+            "Its marks leave the gradebook. If the lesson is assigned again, the answers come "
+            "back as earlier practice, which uses no attempt."
         )
     else:
         yield _("The gradebook goes for good. Export it first if you need the marks.")

@@ -16,7 +16,9 @@ def account_named(typed: str) -> User | None:
         {"username": plain},
     ]
     found = next(filter(None, (User.objects.filter(**each).first() for each in spellings)), None)
-    return found or User.objects.filter(pk=plain_spellings().get(plain)).first()
+    if found is None and (pk := plain_spellings().get(plain)):
+        return User.objects.filter(pk=pk).first()
+    return found
 
 
 def plain_spellings() -> dict[str, int]:

@@ -5,6 +5,8 @@ from django.db import transaction
 from django.db.models import F, Max
 from django.utils.translation import gettext as _
 
+from bpe_common.deleting import Deletion
+from classrooms.accounts.handing_over import move_things
 from classrooms.classes.access import student_in
 from classrooms.classes.operations import lock
 from classrooms.models import Membership, User
@@ -51,11 +53,11 @@ def join_accounts(kept: Membership, spare: Membership) -> None:
     _move_paragraph(kept, spare)
     spare.entries.update(student=kept)
     spare.votes.exclude(poll__in=kept.votes.values("poll")).update(student=kept)
-    _hand_over(spare.user, to=kept.user)
+    move_things(spare.user, to=kept.user)
     kept.student_id = kept.student_id or spare.student_id
     kept.canvas_id = kept.canvas_id or spare.canvas_id
     kept.save(update_fields=["student_id", "canvas_id"])
-    spare.user.delete()
+    Deletion(spare.user).carry_out()
     after = gradebook(classroom, [kept]).rows[0]
     for works in zip(after.works, *(row.works for row in before), strict=True):
         _keep_better_marks(*works)
@@ -107,12 +109,6 @@ def _move_paragraph(kept: Membership, spare: Membership) -> None:
         other.documents.clear()
         other.delete()
     both.update(student=kept)
-
-
-def _hand_over(user: User, to: User) -> None:
-    for relation in User._meta.get_fields(include_hidden=True):
-        if relation.one_to_many and relation.remote_field.name == "owner":
-            relation.related_model._base_manager.filter(owner=user).update(owner=to)
 
 
 def _keep_better_marks(joined: Work, *before: Work) -> None:

@@ -79,7 +79,8 @@ class RecordViewSet(InClassViewSet):
         kept = student_in(self.classroom, pk)
         spare = validated(JoinAccountsSerializer, request.data)["spare"]
         join_accounts(kept, student_in(self.classroom, spare))
-        return self.work(request, class_id, pk)
+        kept.refresh_from_db()
+        return Response(SolvedRowSerializer(gradebook(self.classroom, [kept]).rows[0]).data)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)

@@ -3,36 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Generic, Protocol, TypeVar
+
+from ..models import Answer
 
 ALWAYS = datetime.min.replace(tzinfo=UTC)
 FOR_GOOD = datetime.max.replace(tzinfo=UTC)
 
 
-class Recorded(Protocol):
-    """What the rule reads of an Answer, so that a gradebook need not load the rest."""
-
-    @property
-    def score(self) -> float | None: ...
-    @property
-    def created_at(self) -> datetime: ...
-    @property
-    def moved_for(self) -> str: ...
-
-
-_Answer = TypeVar("_Answer", bound=Recorded)
-
-
 @dataclass(frozen=True)
-class Attempts(Generic[_Answer]):
+class Attempts:
     """A student's answers to one question, as one class sees them."""
 
-    counted: list[_Answer]
-    over_limit: list[_Answer]  # allowed by another class, or before the limit was lowered
+    counted: list[Answer]
+    over_limit: list[Answer]  # allowed by another class, or before the limit was lowered
     left: int | None  # None is no limit
 
     @property
-    def last(self) -> _Answer | None:
+    def last(self) -> Answer | None:
         return self.counted[-1] if self.counted else None
 
     @property
@@ -55,8 +42,11 @@ class AttemptRule:
     class_id: str = ""
     away: tuple[tuple[datetime, datetime], ...] = ()  # before joining, removed, or archived
 
-    def apply(self, answers: Iterable[_Answer]) -> Attempts[_Answer]:
-        """Sorts the answers to one question, which come in the order of their attempt numbers."""
+    def apply(self, answers: Iterable[Answer]) -> Attempts:
+        """Sorts the answers to one question, which come in the order of their attempt numbers.
+
+        Only `Answer.RULE_FIELDS` are read, so a gradebook need not load the rest.
+        """
         counted, over_limit, left = [], [], self.limit
         for answer in filter(self.is_for_class, answers):
             if left is None or answer.score is None or self.is_practice(answer):
@@ -68,12 +58,12 @@ class AttemptRule:
                 over_limit.append(answer)
         return Attempts(counted, over_limit, left)
 
-    def is_for_class(self, answer: Recorded) -> bool:
+    def is_for_class(self, answer: Answer) -> bool:
         if self.class_id and answer.moved_for:
             return answer.moved_for == self.class_id
         return not self.away or self.was_present(answer.created_at, answer.created_at)
 
-    def is_practice(self, answer: Recorded) -> bool:
+    def is_practice(self, answer: Answer) -> bool:
         return self.assigned_at is not None and answer.created_at < self.assigned_at
 
     def was_present(self, start: datetime, end: datetime) -> bool:

@@ -58,7 +58,7 @@ class QuestionState:
 
     posed: Posed
     ticket: Ticket
-    attempts: Attempts[Answer]
+    attempts: Attempts
     terms: Terms
 
     @property

@@ -22,7 +22,7 @@ class Terms:
     closed: str = ""  # why no answer is taken now
     banner: Callable[[], str] = str  # renders the HTML that tells the student of these terms
 
-    def attempts(self, answers: Sequence[Answer]) -> Attempts[Answer]:
+    def attempts(self, answers: Sequence[Answer]) -> Attempts:
         """The attempts at one question, for the class in which there is most still to gain."""
         return max((rule.apply(answers) for rule in self.rules), key=_still_to_gain)
 
@@ -34,7 +34,7 @@ class Terms:
         return self.attempts(list(so_far.order_by("attempt"))).left == 0
 
 
-def _still_to_gain(attempts: Attempts[Answer]) -> tuple[float, int, float]:
+def _still_to_gain(attempts: Attempts) -> tuple[float, int, float]:
     """Where no class has anything to gain, it is one that counted the newest answer."""
     chances = 0 if attempts.score == 1 else inf if attempts.left is None else attempts.left
     return chances, attempts.last.attempt if attempts.last else 0, -(attempts.score or 0)
