@@ -8,9 +8,11 @@ rationed. docs/capacity.md gives the reasons.
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 from django.conf import settings
@@ -42,69 +44,86 @@ class Server:
 server = Server()
 
 
-class Aside:
-    """Slow work of one kind, done by so many threads at once while others serve the room.
+@contextmanager
+def _aside(*gates: threading.Semaphore) -> Iterator[None]:
+    """Passes each gate in turn and holds them, while another thread serves the room."""
+    with ExitStack() as held:
+        # A transaction may hold a lock that whoever is past the gate is waiting for.
+        if server.stand_in and not connection.in_atomic_block:
+            held.enter_context(server.stand_in())
+            for gate in gates:
+                if not (is_past := gate.acquire(blocking=False)):
+                    connection.close()  # or a crowd could use up PostgreSQL's connections
+                    is_past = gate.acquire(timeout=_LONGEST_ASIDE)
+                if is_past:
+                    held.callback(gate.release)
+        yield
 
-    Nobody is refused, so it suits what a whole class does together. Processes need none of this.
+
+class Aside:
+    """Slow work of one kind that a whole class does together, so many at once. Nobody is refused.
+
+    It acts only under `serve`, since a process that waited would serve nobody meanwhile.
     """
 
     def __init__(self, at_once: int) -> None:
-        self._slots = threading.Semaphore(at_once)
+        self._gate = threading.Semaphore(at_once)
 
-    @contextmanager
-    def __call__(self) -> Iterator[None]:
-        # A transaction may hold a lock that whoever has the slot is waiting for.
-        if server.stand_in is None or connection.in_atomic_block:
-            yield
-            return
-        with server.stand_in():
-            has_slot = self._slots.acquire(blocking=False)
-            if not has_slot:
-                connection.close()  # or a crowd that waits could use up PostgreSQL's connections
-                has_slot = self._slots.acquire(timeout=_LONGEST_ASIDE)
-            try:
-                yield
-            finally:
-                if has_slot:
-                    self._slots.release()
-
-
-_slow_request = Aside(2)  # Python runs one thread at a time, so more would finish no sooner
+    def __call__(self) -> AbstractContextManager[None]:
+        if bill := _bill.get():
+            bill.work = bill.work or 0  # so that its route is not taken for a slow one as well
+        return _aside(self._gate)
 
 
 @dataclass
 class Bill:
-    """One request's work so far, and the slot or turn that it holds."""
+    """One request's work so far, and the gates or the turn that it holds."""
 
-    work: int | None = None  # None until its view has counted any
+    work: int | None = None  # None until any has been counted
     held: ExitStack = field(default_factory=ExitStack)
     is_aside: bool = False
     has_turn: bool = False
 
-    def step_aside(self) -> None:
+    def step_aside(self, request: HttpRequest) -> None:
         if not (self.is_aside or self.has_turn):
-            self.held.enter_context(_slow_request())
+            with _gates_lock:
+                own = _own_gates.setdefault(_visitor(request), threading.Semaphore())
+            self.held.enter_context(_aside(own, _shared_gate))
             self.is_aside = True
+
+    def take_turn(self, request: HttpRequest) -> None:
+        if not self.has_turn:
+            path = settings.BPE_DATA_DIR / "turns.sqlite3"
+            line = Line(path, server.places, server.at_once, settings.BPE_RATION_SECONDS)
+            self.held.close()
+            self.held.enter_context(_aside())
+            self.held.enter_context(line.turn(_visitor(request), request.user.is_authenticated))
+            self.has_turn = True
+
+
+_bill: ContextVar[Bill | None] = ContextVar("bill", default=None)
+# Python runs one thread at a time, so more slow requests at once would finish no sooner. One
+# visitor has one of the two.
+_shared_gate = threading.Semaphore(2)
+_own_gates: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+_gates_lock = threading.Lock()
 
 
 def spend(request: HttpRequest, work: int) -> None:
     """Call it before the work, outside any transaction. It may wait, or raise `NoTurnError`."""
-    bill: Bill = request.bill  # type: ignore[attr-defined]
+    bill = _bill.get()
+    assert bill, "CostMiddleware opens one for each request."
     bill.work = (bill.work or 0) + work
-    if bill.work > DEAR_WORK and not bill.has_turn:
-        bill.held.close()
-        bill.held.enter_context((server.stand_in or nullcontext)())
-        bill.held.enter_context(_turn(request))
-        bill.has_turn = True
+    if bill.work > DEAR_WORK:
+        bill.take_turn(request)
     elif bill.work > SLOW_WORK:
-        bill.step_aside()
+        bill.step_aside(request)
 
 
-def _turn(request: HttpRequest) -> AbstractContextManager[None]:
-    user, path = request.user, settings.BPE_DATA_DIR / "turns.sqlite3"
-    visitor = salted_hmac("turns", str(user.pk or address_of(request)), algorithm="sha256")
-    line = Line(path, server.places, server.at_once, settings.BPE_RATION_SECONDS)
-    return line.turn(visitor.hexdigest(), is_known=user.is_authenticated)
+def _visitor(request: HttpRequest) -> str:
+    """The account, or else the address, as a keyed hash."""
+    who = str(request.user.pk or address_of(request))
+    return salted_hmac("costs", who, algorithm="sha256").hexdigest()
 
 
 def refusal_of(error: NoTurnError) -> str:
@@ -135,7 +154,8 @@ class CostMiddleware:
     def __call__(self, request: Any) -> HttpResponse:
         request.bill = bill = Bill()
         began = time.thread_time()
-        with bill.held:
+        with bill.held, ExitStack() as opened:
+            opened.callback(_bill.reset, _bill.set(bill))
             response = self.get_response(request)
         if server.stand_in and bill.work is None:
             self._note(request, is_slow=time.thread_time() - began > _SLOW_SECONDS)
@@ -146,7 +166,7 @@ class CostMiddleware:
             with self._lock:
                 was_slow = _use_of(request) in self._slow
             if was_slow:
-                request.bill.step_aside()
+                request.bill.step_aside(request)
 
     def _note(self, request: HttpRequest, is_slow: bool) -> None:
         with self._lock:

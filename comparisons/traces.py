@@ -1,7 +1,7 @@
 """A lane's trace: as the browser needs it for every position of the slider, and step by step."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
@@ -9,6 +9,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from bpe_common.streaming import rows
 from classrooms.models import Visitor
 from tokenizers_app.bpe import Family, Trace, families
 from tokenizers_app.engines import refusals_as
@@ -17,6 +18,8 @@ from tokenizers_app.runs.history import training_text_is_public
 from .baselines import UNKNOWN_ID, Baseline, baseline_for
 from .lanes import Lane
 from .training_text import training_text
+
+Lister = Callable[[Iterable[Any]], Iterable[Any]]
 
 
 def lane_baseline(lane: Lane, user: Visitor) -> tuple[Baseline, int | None]:
@@ -32,8 +35,13 @@ def lane_baseline(lane: Lane, user: Visitor) -> tuple[Baseline, int | None]:
     return baseline_for(lane.baseline, text), text.cut_at
 
 
-def trace_json(lane: Lane, text: str, allow_special: bool, user: Visitor) -> dict[str, Any]:
-    """A lane's trace as `TraceSerializer` describes it, with an `error` if the lane refuses."""
+def trace_json(
+    lane: Lane, text: str, allow_special: bool, user: Visitor, listed: Lister = list
+) -> dict[str, Any]:
+    """A lane's trace as `TraceSerializer` describes it, with an `error` if the lane refuses.
+
+    For `json_pieces`, `listed` is `rows`, so that the long lists are not copied.
+    """
     tokenizer = lane.tokenizer
     about = {
         "tokenizer": tokenizer.pk,
@@ -48,8 +56,8 @@ def trace_json(lane: Lane, text: str, allow_special: bool, user: Visitor) -> dic
     }
     try:
         if lane.baseline:
-            return about | _baseline_trace(lane, text, user)
-        return about | _tokenizer_trace(lane, text, allow_special)
+            return about | _baseline_trace(lane, text, user, listed)
+        return about | _tokenizer_trace(lane, text, allow_special, listed)
     except ValidationError as refusal:
         return about | {"error": " ".join(refusal.messages)}
 
@@ -59,28 +67,28 @@ def _is_public(lane: Lane) -> bool:
     return lane.tokenizer.is_public and (not needs_text or training_text_is_public(lane.tokenizer))
 
 
-def _baseline_trace(lane: Lane, text: str, user: Visitor) -> dict[str, Any]:
+def _baseline_trace(lane: Lane, text: str, user: Visitor, listed: Lister) -> dict[str, Any]:
     baseline, sample = lane_baseline(lane, user)
-    return _spelled(baseline.trace(text), baseline.token_bytes) | {
+    return _spelled(baseline.trace(text), baseline.token_bytes, listed) | {
         "vocab_size": baseline.vocab_size,
         "unknown_id": UNKNOWN_ID,
         "sample_characters": sample,
     }
 
 
-def _tokenizer_trace(lane: Lane, text: str, allow_special: bool) -> dict[str, Any]:
+def _tokenizer_trace(lane: Lane, text: str, allow_special: bool, listed: Lister) -> dict[str, Any]:
     with refusals_as("text"):
         trace = lane.engine.trace(text, allow_special)
     steps = lane.engine.steps
-    return _spelled(trace, lane.engine.spelling) | {
-        "joins": [(*join, steps[join.rank].occurrences) for join in trace.joins],
+    return _spelled(trace, lane.engine.spelling, listed) | {
+        "joins": listed((*join, steps[join.rank].occurrences) for join in trace.joins),
         "special_tokens": [token for token in lane.engine.special_tokens if token in text],
     }
 
 
-def _spelled(trace: Trace, spell: Callable[[int], bytes]) -> dict[str, Any]:
+def _spelled(trace: Trace, spell: Callable[[int], bytes], listed: Lister) -> dict[str, Any]:
     ids = {leaf.id for leaf in trace.leaves} | {join.id for join in trace.joins}
-    leaves = list(map(tuple, trace.leaves))  # which are written as JSON faster than named ones
+    leaves = listed(map(tuple, trace.leaves))  # which are written as JSON faster than named ones
     return {"leaves": leaves, "hex": {token_id: spell(token_id).hex() for token_id in ids}}
 
 
@@ -89,7 +97,9 @@ def comparison_state(
 ) -> dict[str, Any]:
     """A comparison as the JSON that `static/comparisons/comparison.js` starts from."""
     state = lazy_state(text, lanes, user, allow_special)
-    return state | {"lanes": [lane | {"trace": lane["trace"]()} for lane in state["lanes"]]}
+    return state | {
+        "lanes": [lane | {"trace": lane["trace"](listed=list)} for lane in state["lanes"]]
+    }
 
 
 def lazy_state(
@@ -104,7 +114,7 @@ def lazy_state(
                 "id": lane.tokenizer.pk,
                 "merges": None if lane.has_all_merges else lane.merges,
                 "baseline": lane.baseline,
-                "trace": partial(trace_json, lane, text, allow_special, user),
+                "trace": partial(trace_json, lane, text, allow_special, user, listed=rows),
             }
             for lane in lanes
         ],

@@ -15,6 +15,7 @@ from .browsers import browser_known_to
 from .slips import redeem_slip
 from .usernames import account_named
 
+_LONGEST_NAME = 1_000  # Django's form lets any length through, which SQLite cannot look for
 _AT_ONE_ACCOUNT = 10  # from one address, or from one browser that knows the account
 _AT_ONE_ACCOUNT_FROM_ANYWHERE = 50
 # An address with this many is trying passwords on account after account.
@@ -35,6 +36,7 @@ class LimitedBackend(ModelBackend):
     ) -> User | None:
         if username is None or password is None:
             return None
+        username = username[:_LONGEST_NAME]
         user = account_named(username)
         name = user.username if user else as_username(username)
 

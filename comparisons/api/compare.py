@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from bpe_common.downloads import attachment
-from bpe_common.streaming import json_response, response_of
+from bpe_common.streaming import json_response, response_of, rows
 from tokenizers_app.engines import refusals_as
 from tokenizers_app.tokenizers.serializers import EncodingSerializer, lazy_encoding
 from tokenizers_app.tokenizers.work import spend_on_text
@@ -119,7 +119,7 @@ class TracesView(ComparingView):
     def post(self, request: Request) -> HttpResponseBase:
         """One encoding from which the tokens at any number of merges can be read off."""
         text, lanes, allow_special = _asked(request)
-        traces = (trace_json(lane, text, allow_special, request.user) for lane in lanes)
+        traces = (trace_json(lane, text, allow_special, request.user, rows) for lane in lanes)
         return json_response({"results": traces})
 
 

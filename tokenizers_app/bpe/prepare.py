@@ -28,8 +28,9 @@ class Alignment:
     ends: list[int] = field(default_factory=list)
 
     def keep(self, start: int, size: int) -> None:
-        self.starts += range(start, start + size)
-        self.ends += range(start + 1, start + size + 1)
+        offsets = list(range(start, start + size + 1))  # so that both share each number's memory
+        self.starts += offsets[:-1]
+        self.ends += offsets[1:]
 
     def rewrite(self, start: int, source: bytes, result: bytes) -> None:
         """Aligns `result` with its `source`. Bytes that changed all share the source's span."""
