@@ -29,16 +29,16 @@ class Said:
 
     @classmethod
     def on_page(cls, html):
-        def table(name):
-            body = re.search(f'<table id="{name}".*?</table>', html, re.S)
-            lines = re.findall(r">([^<]+)</th><td[^>]*>([\d,]+)<", body[0] if body else "")
+        def counts(name):
+            body = re.search(f'<section id="{name}".*?</section>', html, re.S)
+            lines = re.findall(r"<li>([^<]+): ([\d,]+)<", body[0] if body else "")
             return {kind: int(count.replace(",", "")) for kind, count in lines}
 
         def notices(level):
             return tuple(map(unescape, re.findall(f'<p class="notice {level}">(.*?)</p>', html)))
 
         return cls(
-            notices("error errornote"), table("deleted"), table("unlinked"), notices("warning")
+            notices("error errornote"), counts("deleted"), counts("unlinked"), notices("warning")
         )
 
     @classmethod
