@@ -48,6 +48,7 @@ class Model:
         return make_tokenizer(owner, self.corpus, self.merges, "Ours", **settings)
 
 
+# The French story is model-written, like the starters.
 MODELS = {
     "English": Model(starter_text(), 160),
     "French": Model(Path(__file__).with_name("french.txt").read_text("utf-8"), 500),
