@@ -14,7 +14,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,7 +29,7 @@ from .load.__main__ import laptop, school
 
 MOST_BYTES = 200e6
 MOST_SECONDS = 1
-CROWD_SECONDS = 15
+CROWD_SECONDS = 20
 CLASS_SIZE = 30
 
 # The requests are made from the site's own rows, so this runs beside its database.
@@ -133,11 +133,10 @@ def together(count: int, do: Callable[[int], Any]) -> list[Any]:
         return list(pool.map(do, range(count)))
 
 
-def repeat(stranger: Visitor, request: dict[str, Any]) -> Counter[int]:
-    statuses, until = Counter[int](), time.monotonic() + CROWD_SECONDS
-    while time.monotonic() < until:
-        statuses[stranger.read(request)[0]] += 1
-    return statuses
+def repeat(stranger: Visitor, request: dict[str, Any], statuses: list[int]) -> None:
+    with suppress(requests.RequestException):  # until the site is stopped
+        while True:
+            statuses.append(stranger.read(request)[0])
 
 
 def crowd(student: Visitor, dearest: dict[str, Any], ids: dict[str, str]) -> list[float]:
@@ -165,8 +164,11 @@ def crowd(student: Visitor, dearest: dict[str, Any], ids: dict[str, str]) -> lis
         joined = together(CLASS_SIZE, join)
     print("  their answers:", dict(Counter(joined)))
     with comparing(student, ids["tokenizer"], f"six visitors repeat {dearest['name']}", slowest):
-        statuses = together(6, lambda _: repeat(stranger, dearest))
-    print("  their answers:", dict(sum(statuses, Counter())))
+        statuses: list[int] = []
+        for _ in range(6):
+            threading.Thread(target=repeat, args=(stranger, dearest, statuses), daemon=True).start()
+        time.sleep(CROWD_SECONDS)
+    print("  their answers:", dict(Counter(statuses)))
     return slowest
 
 

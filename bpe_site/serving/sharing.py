@@ -44,7 +44,8 @@ class Connection(HTTPChannel):
     def writable(self) -> bool:
         if self.total_outbufs_len and not self.requests and time.time() > self._next_look:
             self._next_look = time.time() + 1
-            unsent = sum(each.total_outbufs_len for each in self.server.active_channels.values())
+            connections = self.server.active_channels.values()  # type: ignore[attr-defined]
+            unsent = sum(each.total_outbufs_len for each in connections)
             longest = CROWDED_PAUSE_SECONDS if unsent > CROWDED_BYTES else PAUSE_SECONDS
             if time.time() - self.last_activity > longest:
                 self.handle_close()

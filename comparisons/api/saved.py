@@ -8,12 +8,13 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, status, viewsets
+from rest_framework import mixins, serializers, status
 from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bpe_common.api_fields import validated
+from bpe_common.long_lists import LongListViewSet
 from classrooms.models import User
 from classrooms.permissions import signed_in_user
 
@@ -34,7 +35,7 @@ class SavedComparisonSerializer(serializers.ModelSerializer):
         fields = ["id", "url", "text", "tokenizers", "allow_special", "created_at"]
 
 
-class SavedComparisonViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
+class SavedComparisonViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, LongListViewSet):
     """Short links. You list and delete your own; anyone who has an id may read that one."""
 
     serializer_class = SavedComparisonSerializer

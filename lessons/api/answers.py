@@ -6,6 +6,8 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import mixins, serializers, viewsets
 
+from bpe_common.long_lists import LongListViewSet
+
 from ..answers.open_lesson import QuestionState
 from ..answers.recording import Outcome
 from ..answers.terms import Terms, terms_for
@@ -87,7 +89,7 @@ class ProgressSerializer(serializers.ModelSerializer):
         fields = ["lesson", "place", "started_at", "updated_at", "finished_at"]
 
 
-class AnswerViewSet(viewsets.ReadOnlyModelViewSet):
+class AnswerViewSet(mixins.RetrieveModelMixin, LongListViewSet):
     """The caller's own answers, oldest first. `?lesson=ID` gives one lesson's."""
 
     queryset = Answer.objects.all()

@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 from django.core.files.base import ContentFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from comparisons.api.saved import MAX_SAVED
 from comparisons.measures.fairness.passages import built_in_passage
 from comparisons.models import Experiment, SavedComparison
 from tests.fixtures import api_as, make_corpus, make_tokenizer, work
@@ -76,6 +77,7 @@ state("api-explain", "post", {"text": EMOJI, "tokenizers": PAIR})
 state("api-vocabularies", "post", {"tokenizers": [{"id": "{large}"}] * 2, "limit": None})
 state("api-saved-comparison-list", "post", {"text": EMOJI[::-1], "tokenizers": SIX}, 201)
 state("saved-comparison", "get", {})
+takes_no_body("api-saved-comparison-list")
 state("compare", "get", {"text": EMOJI[:300], "t": ["{emoji}"] * 6})
 state("api-fairness", "post", {"tokenizers": SIX, "parallel_text": "{paralleltext}"})
 state("api-report-card", "post", {"tokenizers": ["{large}"] * 12, "corpora": ["{words}"] * 12})
@@ -206,7 +208,11 @@ def _passage(world):
 def _own_things(student, emoji):
     own = make_tokenizer(student)
     lanes = [{"id": emoji, "merges": None, "baseline": None}] * 6
-    saved = SavedComparison.objects.create(owner=student, data=EMOJI.encode(), lanes=lanes)
+    links = [
+        SavedComparison(owner=student, data=EMOJI.encode(), lanes=lanes)
+        for _ in range(MAX_SAVED - 1)
+    ]
+    saved, *_ = SavedComparison.objects.bulk_create(links, batch_size=20)
     experiment = Experiment.objects.create(
         name="Mine", owner=student, vary="split", corpus_ids=[own.corpus_id], held_out=10
     )

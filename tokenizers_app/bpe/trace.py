@@ -61,7 +61,7 @@ def families(trace: Trace) -> Iterator[Family]:
     for join in trace.joins:
         parts, at = [], join.first
         while at < join.stop:
-            parts.append(widest.pop(at, None) or Part(trace.leaves[at].id, at, at + 1))
+            parts.append(widest.pop(at) if at in widest else Part(trace.leaves[at].id, at, at + 1))
             at = parts[-1].stop
         widest[join.first] = Part(join.id, join.first, join.stop)
         yield Family(join.rank, widest[join.first], tuple(parts))

@@ -1,5 +1,6 @@
 """The work of encoding, decoding or importing what a request brought."""
 
+import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -46,4 +47,14 @@ def spend_on_ids(request: HttpRequest, ids: Sequence[int], engine: BaseTokenizer
 
 def spend_on_import(request: HttpRequest, files: Iterable[File]) -> None:
     """Every import is slow, and one of over 2 MB is dear."""
-    spend(request, SLOW_WORK + sum(file.size for file in files) // 12)
+    spend(request, SLOW_WORK + sum(map(_unpacked_size, files)) // 12)
+
+
+def _unpacked_size(file: File) -> int:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
+        return file.size
+    finally:
+        file.seek(0)

@@ -20,6 +20,7 @@ MEMORY_BYTES = 3 << 30
 CLOCK_FACTOR = 10
 # NFKC turns one character into at most 33 bytes.
 MAX_TOKENS_PER_CHARACTER = 64
+MAX_EXTRA_TOKENS = 100_000  # beyond one for each byte that the text could have
 
 
 class Library:
@@ -41,7 +42,8 @@ class Library:
     def _encoding(self, text: str, allow_special: bool) -> Any:
         self.tokenizer.encode_special_tokens = not allow_special
         encoding = self.tokenizer.encode(text, add_special_tokens=False)
-        if len(encoding) > MAX_TOKENS_PER_CHARACTER * (len(text) + 1):
+        most = min(MAX_TOKENS_PER_CHARACTER * (len(text) + 1), 4 * len(text) + MAX_EXTRA_TOKENS)
+        if len(encoding) > most:
             raise ValueError("its rules blow the text up to many times its size")
         return encoding
 
