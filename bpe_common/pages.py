@@ -15,13 +15,10 @@ from django.utils.translation import gettext as _
 from .deleting import Deletion
 
 _ROWS_PER_PAGE = 50
-_ROWS_PER_LONG_PAGE = 1000
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any]) -> "Page[Any]":
-    """The page asked for. "Download CSV" reads a table through pages that are `long`."""
-    size = _ROWS_PER_LONG_PAGE if "long" in request.GET else _ROWS_PER_PAGE
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+    return Paginator(rows, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
 
 
 def named_like(request: HttpRequest, rows: QuerySet[Any]) -> QuerySet[Any]:

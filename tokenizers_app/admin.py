@@ -6,10 +6,12 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from bpe_common.admin import PermanentAdmin, ReadOnlyAdmin, SiteMadeAdmin
 
 from .models import Corpus, CorpusFile, Reading, Tokenizer, TrainingRun
+from .runs.history import corpus_has_changed
 from .runs.operations import cancel_run, retry_run
 from .starters import IN_THE_COURSE
 from .tokenizers.publishing import TokenizerForm
@@ -83,6 +85,9 @@ class RunAdmin(ReadOnlyAdmin):
     @admin.action(description="Retry selected runs")
     def retry(self, request: HttpRequest, runs: QuerySet[TrainingRun]) -> None:
         self._apply(retry_run, "Queued", request, runs)
+        for run in filter(corpus_has_changed, runs):
+            message = _("%(run)s keeps its old text, although its corpus has changed since.")
+            self.message_user(request, message % {"run": run}, messages.WARNING)
 
     def _apply(
         self,

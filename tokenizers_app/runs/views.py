@@ -5,9 +5,12 @@ from typing import Any
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.timezone import localtime
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from bpe_common.csv_files import csv_file
+from bpe_common.downloads import download
 from bpe_common.forms import errors_on, posted, render_form
 from bpe_common.pages import named_like, page_of, refusals_shown
 from classrooms.lookup import visible_or_404
@@ -25,6 +28,10 @@ from .settings import RunSettings
 @login_required
 def runs(request: HttpRequest) -> HttpResponse:
     rows = named_like(request, TrainingRun.objects.visible_to(request.user))
+    if "csv" in request.GET:
+        values = rows.values_list("name", "state", "merges_done", "created_at")
+        table = [(*cells, localtime(started).isoformat()) for *cells, started in values]
+        return download("runs.csv", csv_file([("Name", "State", "Merges", "Started"), *table]))
     return render(request, "tokenizers_app/runs/list.html", {"page": page_of(request, rows)})
 
 

@@ -1,5 +1,6 @@
 """A token or chunk as a chip, drawn on the server as `static/tokens/token.js` draws it."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -43,13 +44,21 @@ def token(value: bytes | memoryview | str, token_id: int | None = None) -> SafeS
     return (_cached_chip if len(data) <= _LONGEST_CACHED else _chip)(data, token_id)
 
 
-def _chip(data: bytes, token_id: int | None) -> SafeString:
+def _pieces(data: bytes) -> Iterator[tuple[str | None, str]]:
     matches = _PIECE.finditer(data.decode("utf-8", "surrogateescape"))
-    pieces = ((match.lastgroup, _shown(match.lastgroup, match[0])) for match in matches)
+    return ((match.lastgroup, _shown(match.lastgroup, match[0])) for match in matches)
+
+
+def token_label(data: bytes) -> str:
+    """What a token's chip reads, as plain text."""
+    return "".join(text for _, text in _pieces(data))
+
+
+def _chip(data: bytes, token_id: int | None) -> SafeString:
     return format_html(
         '<span class="token hue-{}"><span class="token-text" dir="auto">{}</span>{}</span>',
         _hue(data),
-        format_html_join("", '<span class="token-{}">{}</span>', pieces),
+        format_html_join("", '<span class="token-{}">{}</span>', _pieces(data)),
         "" if token_id is None else format_html('<span class="token-id">{}</span>', token_id),
     )
 

@@ -1,12 +1,14 @@
 """A tokenizer's merges as people read them: listed, searched and plotted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from ..bpe import BaseTokenizer
 from ..engines import engine_for
 from ..models import Tokenizer
 from ..runs.held_out import curve_positions
+from ..templatetags.tokens import token_label
 
 # People copy tokens from our pages, where these stand for what cannot be seen.
 _VISIBLE_FORMS = str.maketrans({"▁": " ", "↵": "\n", "⇥": "\t"})
@@ -42,6 +44,19 @@ def merge_row(engine: BaseTokenizer, rank: int) -> MergeRow:
         spell(step.left),
         spell(step.right),
     )
+
+
+def merge_table(
+    engine: BaseTokenizer, ranks: Sequence[int], with_counts: bool
+) -> Iterator[Sequence[object]]:
+    """The heading and the rows of the page's table, for a spreadsheet."""
+    label = cache(lambda token_id: token_label(engine.token_bytes(token_id)))
+    columns = slice(None if with_counts else -1)
+    yield ("Rank", "Pair", "New token", "Id", "Count")[columns]
+    for rank in ranks:
+        step = engine.steps[rank]
+        pair = f"{label(step.left)} + {label(step.right)}"
+        yield (rank, pair, label(step.id), step.id, step.occurrences)[columns]
 
 
 def find_ranks(engine: BaseTokenizer, query: str) -> Sequence[int]:

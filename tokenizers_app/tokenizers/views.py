@@ -5,6 +5,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from bpe_common.costs import spend
+from bpe_common.csv_files import csv_file
+from bpe_common.downloads import download
 from bpe_common.links import url_above
 from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
@@ -15,7 +18,8 @@ from ..engines import engine_for
 from ..exchange.downloads import offers
 from ..models import Corpus, Tokenizer, TrainingRun
 from ..runs.held_out import stored_curve
-from .merges import compression_curve, find_ranks, merge_row
+from ..runs.history import corpus_has_changed
+from .merges import compression_curve, find_ranks, merge_row, merge_table
 from .publishing import TokenizerForm
 
 _RIVALS = ("stories-en", "python")
@@ -29,7 +33,12 @@ def tokenizers(request: HttpRequest) -> HttpResponse:
 def tokenizer(request: HttpRequest, pk: str) -> HttpResponse:
     tokenizer = visible_or_404(Tokenizer, pk, request.user)
     engine = engine_for(tokenizer)
-    page = page_of(request, find_ranks(engine, request.GET.get("q", "")))
+    ranks = find_ranks(engine, request.GET.get("q", ""))
+    if "csv" in request.GET:
+        spend(request, sum(len(engine.token_bytes(engine.steps[rank].id)) for rank in ranks))
+        rows = merge_table(engine, ranks, with_counts=bool(tokenizer.tokens_before))
+        return download("merges.csv", csv_file(rows))
+    page = page_of(request, ranks)
     curve = compression_curve(tokenizer)
     run = TrainingRun.objects.filter(tokenizer=tokenizer).first()
     unseen = [(point.merges, point.unseen) for point in stored_curve(run)] if run else []
@@ -40,6 +49,7 @@ def tokenizer(request: HttpRequest, pk: str) -> HttpResponse:
         "corpus": corpora.filter(pk=tokenizer.corpus_id).first(),
         "mixed_in": corpora.filter(pk=run.mix_with_id).first() if run and run.mix_with_id else None,
         "run": run,
+        "corpus_has_changed": run and corpus_has_changed(run),
         "facts": engine.facts(),
         "offers": offers(tokenizer),
         "compare_address": compare_address(tokenizer, request.user),

@@ -26,8 +26,7 @@ export function downloadButton(title, extension, makeBlob) {
       saveFile(`${stem}.${extension}`, await makeBlob());
       status.textContent = "";
     } catch (error) {
-      status.textContent = gettext("The file could not be made. Try again.");
-      console.warn(error);
+      status.textContent = error.message;
     }
     isBusy = false;
   }

@@ -1,3 +1,4 @@
+import { get } from "./api.js";
 import { caveatsFor } from "./caveats.js";
 import { el } from "./dom.js";
 import { downloadButton } from "./download.js";
@@ -34,23 +35,10 @@ function tableRows(table) {
   return [...table.rows].map((row) => [...row.cells].flatMap(values));
 }
 
-/** The rows of a table that is shown a page at a time, from its first page to its last. */
-async function rowsOfEveryPage(address) {
-  const rows = [];
-  while (address) {
-    const response = await fetch(address);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    // An error or a sign-in page has no table, and so throws.
-    const table = page.querySelector("table[data-pages]");
-    rows.push(...tableRows(table).slice(rows.length ? 1 : 0));
-    address = page.querySelector(".pagination [rel=next]")?.getAttribute("href");
-  }
-  return rows;
-}
-
 async function tableFile(table) {
-  const { pages } = table.dataset;
-  const rows = pages ? await rowsOfEveryPage(pages) : tableRows(table);
+  const { csvUrl } = table.dataset;
+  if (csvUrl) return get(csvUrl, { asFile: true });
+  const rows = tableRows(table);
   const caveats = caveatsFor(table).join(" ");
   // In a column of their own, so that the others still hold only what their headings say.
   const notes = [gettext("Notes"), caveats];

@@ -69,8 +69,8 @@ async function show() {
 
 keeping?.addEventListener("submit", (event) => {
   event.preventDefault();
-  // The quick try, just below the button, says what the mistake is.
-  if (mistake()) return (container.querySelector("input:invalid") ?? particular.querySelector("input")).focus();
+  // The quick try says what the mistake is.
+  if (mistake()) return tryOut(design).then(() => document.querySelector("#trial [role=alert]").scrollIntoView({ block: "nearest" }));
   attempt(problem, particular, async () => {
     const { id } = await post("/api/v1/experiments/", { ...design, ...Object.fromEntries(new FormData(keeping)) }, { once: true });
     location.assign(`/compare/experiments/${id}/`);

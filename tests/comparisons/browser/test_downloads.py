@@ -36,12 +36,13 @@ def test_every_file_from_a_measure_keeps_the_warning_about_unknown_tokens(site, 
 
 
 def test_a_paged_table_downloads_whole_from_any_of_its_pages(site, new_page, owner):
-    text = " ".join(str(number * 7919) for number in range(1500))
-    tokenizer = owner.api.train(text, merges=1100, min_count=1)["tokenizer"]
+    text = " ".join(f"é{number * 7919}" for number in range(200))
+    tokenizer = owner.api.train(text, merges=120, min_count=1)["tokenizer"]
     page = new_page(site, owner)
     page.goto(f"/tokenizers/{tokenizer}/?page=3")
-    file = download(page, page.get_by_role("button", name="Download CSV: merges"))
-    assert [row[3] for row in rows_of(file)] == ["Id", *map(str, range(256, 1356))]
+    rows = rows_of(download(page, page.get_by_role("button", name="Download CSV: merges")))
+    assert [row[3] for row in rows] == ["Id", *map(str, range(256, 376))]
+    assert rows[1] == ["0", "C3 + A9", "é", "256", "200"]
 
 
 def test_lanes_that_are_not_public_are_named_before_a_link_or_file_is_made(compare, words, starter):
