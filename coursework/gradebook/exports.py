@@ -31,21 +31,22 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def marks_table(book: Gradebook) -> Table:
-    """A row for each student. Late answers come after the total, so that no column moves."""
+    """A row for each student. Any late answers come after the total, so that no column moves."""
     header: list[Cell] = [*_WHO]
-    late: list[Cell] = []
-    for name, assignment in zip(_distinct_names(book), book.assignments, strict=True):
+    names = _distinct_names(book)
+    for name, assignment in zip(names, book.assignments, strict=True):
         header += [f"{name}: {question.key}" for question in assignment.questions]
         header += [f"{name}: points of {len(assignment.questions)}", f"{name}: status"]
-        late += [f"{name}: late answers"] if assignment.due_at else []
-    return [[*header, f"Total of {book.possible}", *late], *map(_marks_row, book.rows)]
+    late = [at for at in range(len(names)) if any(work.is_late for work in book.works(at))]
+    header += [f"Total of {book.possible}", *(f"{names[at]}: late answers" for at in late)]
+    return [header, *([*_marks(row), *(_late(row.works[at]) for at in late)] for row in book.rows)]
 
 
-def _marks_row(row: Row) -> list[Cell]:
+def _marks(row: Row) -> list[Cell]:
     cells = _who(row.student)
     for work in row.works:
         cells += [*(mark.score for mark in work.marks), work.points, work.status]
-    return [*cells, row.points, *(_late(work) for work in row.works if work.assignment.due_at)]
+    return [*cells, row.points]
 
 
 def _late(work: Work) -> Cell:

@@ -236,7 +236,8 @@ class History:
         late = [[key for key in RIGHT if klass.is_late(p, key)] for p in listed.values()]
         for header, *table in (rows("csv/"), as_text(sheets["Marks"].values)):
             assert [row[3:6] for row in table] == marks
-            assert [row[header.index("Quiz: late answers")].split()[2:] for row in table] == late
+            assert header[8:] == (["Quiz: late answers"] if any(late) else [])
+            assert ["".join(row[8:]).split()[2:] for row in table] == late
         counted = as_text(
             [name, key, each.score, each.is_practice]
             for name, place in listed.items()
