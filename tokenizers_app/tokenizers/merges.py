@@ -51,12 +51,12 @@ def merge_table(
 ) -> Iterator[Sequence[object]]:
     """The heading and the rows of the page's table, for a spreadsheet."""
     label = cache(lambda token_id: token_label(engine.token_bytes(token_id)))
-    columns = slice(None if with_counts else -1)
-    yield ("Rank", "Pair", "New token", "Id", "Count")[columns]
+    width = 5 if with_counts else 4
+    yield ["Rank", "Pair", "New token", "Id", "Count"][:width]
     for rank in ranks:
         step = engine.steps[rank]
         pair = f"{label(step.left)} + {label(step.right)}"
-        yield (rank, pair, label(step.id), step.id, step.occurrences)[columns]
+        yield [rank, pair, label(step.id), step.id, step.occurrences][:width]
 
 
 def find_ranks(engine: BaseTokenizer, query: str) -> Sequence[int]:
