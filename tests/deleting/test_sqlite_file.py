@@ -37,23 +37,26 @@ def test_deleted_text_leaves_the_files_and_they_shrink(tmp_path):
         assert b"Deleted long ago" not in held(site)
         assert len(held(site)) < before - 7 * MEGABYTE
 
-        add_a_corpus = """
+        site.python("""
             import secrets
-            from classrooms.models import Membership
+            from classrooms.models import User
             from tests.fixtures import make_corpus
-            make_corpus(Membership.objects.get(pk=ana).user, secrets.token_hex(2_500_000))
-            result = None
-        """
-        site.python(add_a_corpus, ana=stored.site["ids"]["ana"])
+            owner = User.objects.get(username="teacher")
+            result = make_corpus(owner, secrets.token_hex(2_500_000), "Large").pk
+        """)
         leave_behind(site, "A stray copy")
         before = len(held(site))
         assert b"It rained all day" in held(site)
-        erase = """
+        delete = """
             from classrooms.models import Membership
+            from classrooms.permissions import delete_own
             from coursework.records.privacy import erase_student
+            from tokenizers_app.models import Corpus
+            corpus = Corpus.objects.get(name="Large")
+            delete_own(corpus, by=corpus.owner)
             result = erase_student(Membership.objects.get(pk=ana))
         """
-        site.python(erase, ana=stored.site["ids"]["ana"])
+        site.python(delete, ana=stored.site["ids"]["ana"])
         assert b"It rained all day" not in held(site)
         assert len(held(site)) < before - 2 * MEGABYTE
 
