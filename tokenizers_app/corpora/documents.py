@@ -133,7 +133,7 @@ def copies(corpus: Corpus) -> QuerySet[CorpusFile]:
 
 def duplicates(corpus: Corpus) -> dict[str, str]:
     """For each of the `copies`, its id and the earlier file's name."""
-    return dict(copies(corpus).values_list("pk", "first"))
+    return dict(copies(corpus).values_list("pk", "first"))  # type: ignore[misc]
 
 
 def files_for(corpus: Corpus, user: Visitor) -> QuerySet[CorpusFile]:
