@@ -36,14 +36,16 @@ CLASS_SIZE = 30
 _PREPARE = """
     import pickle
     from django.conf import settings
+    from django.db import transaction
     from classrooms.models import User
     from tests.routes.largest import enlarge, largest_requests
     from tests.routes.world import World
     from tests.school import browser_as
 
     settings.ALLOWED_HOSTS = ["*"]
-    world = World(*(User.objects.create_user(name, role="teacher") for name in ("one", "two")))
-    ids = enlarge(world, characters=5_000_000, merges=50_000, emoji_merges=5_000, copies=6)
+    with transaction.atomic():  # or the site's workers would take some of the jobs
+        world = World(*(User.objects.create_user(name, role="teacher") for name in ("one", "two")))
+        ids = enlarge(world, characters=5_000_000, merges=50_000, emoji_merges=5_000, copies=6)
     with open(path, "wb") as file:
         pickle.dump([vars(each) for each in largest_requests(ids)], file)
     ids["session"] = browser_as(world.student.user).cookies["sessionid"].value

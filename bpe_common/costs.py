@@ -107,6 +107,7 @@ _bill: ContextVar[Bill | None] = ContextVar("bill", default=None)
 _shared_gate = threading.Semaphore(2)
 _own_gates: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
 _gates_lock = threading.Lock()
+_door = threading.Semaphore(4)
 
 
 def spend(request: HttpRequest, work: int) -> None:
@@ -156,6 +157,8 @@ class CostMiddleware:
         began = time.thread_time()
         with bill.held, ExitStack() as opened:
             opened.callback(_bill.reset, _bill.set(bill))
+            if _is_signing_in(request):
+                bill.held.enter_context(_aside(_door))
             response = self.get_response(request)
         if server.stand_in and bill.work is None:
             self._note(request, is_slow=time.thread_time() - began > _SLOW_SECONDS)
@@ -174,6 +177,12 @@ class CostMiddleware:
                 self._slow[_use_of(request)] = True
             else:
                 self._slow.pop(_use_of(request), None)
+
+
+def _is_signing_in(request: HttpRequest) -> bool:
+    """A stranger's form joins or signs in. A class sends thirty at once, and each one writes."""
+    is_form = request.method == "POST" and not request.path.startswith("/api/")
+    return is_form and not request.COOKIES.get(settings.SESSION_COOKIE_NAME)
 
 
 def _use_of(request: HttpRequest) -> tuple[str, str | None]:

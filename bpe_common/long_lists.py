@@ -18,12 +18,12 @@ class LongListViewSet(GenericViewSet):
     def list(self, request: Request, *args: Any, **options: Any) -> HttpResponseBase:
         queryset = self.filter_queryset(self.get_queryset())
         keys = self.paginate_queryset(queryset.values_list("pk", flat=True)) or []
+        serializer = self.get_serializer()  # one with `data` would keep its rows in a cycle
 
         def results() -> Iterator[orjson.Fragment]:
             for at in range(0, len(keys), _ROWS_AT_ONCE):
-                rows = queryset.filter(pk__in=keys[at : at + _ROWS_AT_ONCE])
-                for row in self.get_serializer(rows, many=True).data:
-                    written = request.accepted_renderer.render(row)
+                for row in queryset.filter(pk__in=keys[at : at + _ROWS_AT_ONCE]):
+                    written = request.accepted_renderer.render(serializer.to_representation(row))
                     spend(request, len(written) // COPIED_FOR_A_BYTE)
                     yield orjson.Fragment(written)
 
