@@ -2,10 +2,14 @@
 
 import re
 from pathlib import Path
+from unittest import mock
 
 from django.conf import settings
 
-from tokenizers_app.models import TrainingRun
+from tests.real_tokenizers import GPT2, imported
+from tokenizers_app.engines import save_tokenizer
+from tokenizers_app.models import Tokenizer, TrainingRun
+from tokenizers_app.tokenizers import merges
 
 
 def test_every_paged_table_says_where_all_its_rows_are():
@@ -26,3 +30,17 @@ def test_the_file_of_runs_holds_all_of_ones_own_that_match(client, teacher, othe
     client.force_login(teacher)
     _, *lines = client.get("/runs/?q=cows&page=2&csv=1").text.splitlines()
     assert [line.rpartition(",")[0] for line in lines] == ["'=Cows,queued,0"] * 60
+
+
+def test_a_class_at_one_address_downloads_gpt2s_merges_and_they_are_written_once(
+    client, teacher, settings, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("bpe_common.turns._SHARE", 1e-6)  # so that nothing is earned back
+    settings.BPE_DATA_DIR, settings.BPE_RATION_SECONDS = tmp_path, 0.001
+    gpt2 = save_tokenizer(Tokenizer(name="GPT-2", owner=teacher, is_public=True), imported(GPT2))
+    with mock.patch.object(merges, "csv_file", wraps=merges.csv_file) as writing:
+        files = [client.get(f"/tokenizers/{gpt2.pk}/?csv=1") for _ in range(3)]
+    assert [(file.status_code, file.text.count("\r\n")) for file in files] == [(200, 50_001)] * 3
+    assert writing.call_count == 1
+    found = client.get(f"/tokenizers/{gpt2.pk}/?csv=1&q=SolidGoldMagikarp")
+    assert [line.split(",")[2] for line in found.text.splitlines()[1:]] == ["▁SolidGoldMagikarp"]

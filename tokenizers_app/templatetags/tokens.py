@@ -14,6 +14,7 @@ _HUES = 10
 _LONGEST_CACHED = 32
 _SIGNS = {" ": "▁", "\n": "↵", "\t": "⇥", "\r": "␍"}
 _UNSEEN = r"\p{C}\p{Z}\p{Default_Ignorable_Code_Point}▁"
+_MARK = regex.compile(r"\p{M}")
 _PIECE = regex.compile(
     rf"(?P<bytes>[\udc80-\udcff]+)|(?P<sign>[ \n\t\r]+)|(?P<code>[{_UNSEEN}])"
     rf"|(?P<letters>[^{_UNSEEN}](?:[^{_UNSEEN}]|[\u200c\u200d\ufe0f\U000e0020-\U000e007f])*)"
@@ -34,7 +35,7 @@ def _shown(kind: str | None, text: str) -> str:
         return "".join(_SIGNS[character] for character in text)
     if kind == "code":
         return f"U+{ord(text):04X}"
-    return f"◌{text}" if regex.match(r"\p{M}", text) else text
+    return f"◌{text}" if _MARK.match(text) else text
 
 
 @register.simple_tag

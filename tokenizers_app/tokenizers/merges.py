@@ -1,8 +1,13 @@
 """A tokenizer's merges as people read them: listed, searched and plotted."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+
+from cachetools import TTLCache, cached
+
+from bpe_common.csv_files import csv_file
 
 from ..bpe import BaseTokenizer
 from ..engines import engine_for
@@ -46,7 +51,17 @@ def merge_row(engine: BaseTokenizer, rank: int) -> MergeRow:
     )
 
 
-def merge_table(
+@cached(
+    TTLCache(32 * 2**20, ttl=600, getsizeof=len),
+    key=lambda tokenizer, query: (tokenizer.pk, query),
+    condition=threading.Condition(),  # a class that asks at once has it written once
+)
+def merges_csv(tokenizer: Tokenizer, query: str) -> bytes:
+    engine = engine_for(tokenizer)
+    return csv_file(_table(engine, find_ranks(engine, query), bool(tokenizer.tokens_before)))
+
+
+def _table(
     engine: BaseTokenizer, ranks: Sequence[int], with_counts: bool
 ) -> Iterator[Sequence[object]]:
     """The heading and the rows of the page's table, for a spreadsheet."""

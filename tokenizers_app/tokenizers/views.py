@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from bpe_common.costs import spend
-from bpe_common.csv_files import csv_file
 from bpe_common.downloads import download
 from bpe_common.links import url_above
 from bpe_common.pages import named_like, page_of
@@ -19,10 +18,11 @@ from ..exchange.downloads import offers
 from ..models import Corpus, Tokenizer, TrainingRun
 from ..runs.held_out import stored_curve
 from ..runs.history import corpus_has_changed
-from .merges import compression_curve, find_ranks, merge_row, merge_table
+from .merges import compression_curve, find_ranks, merge_row, merges_csv
 from .publishing import TokenizerForm
 
 _RIVALS = ("stories-en", "python")
+_KEPT_FOR_A_BYTE = 4  # a whole table is written once and then kept, but a search can always be new
 
 
 def tokenizers(request: HttpRequest) -> HttpResponse:
@@ -33,11 +33,12 @@ def tokenizers(request: HttpRequest) -> HttpResponse:
 def tokenizer(request: HttpRequest, pk: str) -> HttpResponse:
     tokenizer = visible_or_404(Tokenizer, pk, request.user)
     engine = engine_for(tokenizer)
-    ranks = find_ranks(engine, request.GET.get("q", ""))
+    query = request.GET.get("q", "")
+    ranks = find_ranks(engine, query)
     if "csv" in request.GET:
-        spend(request, sum(len(engine.token_bytes(engine.steps[rank].id)) for rank in ranks))
-        rows = merge_table(engine, ranks, with_counts=bool(tokenizer.tokens_before))
-        return download("merges.csv", csv_file(rows))
+        size = sum(len(engine.token_bytes(engine.steps[rank].id)) for rank in ranks)
+        spend(request, size if query else size // _KEPT_FOR_A_BYTE)
+        return download("merges.csv", merges_csv(tokenizer, query))
     page = page_of(request, ranks)
     curve = compression_curve(tokenizer)
     run = TrainingRun.objects.filter(tokenizer=tokenizer).first()
