@@ -23,9 +23,10 @@ def objections(
     starter: str = "",
 ) -> list[str]:
     """A sentence for each condition that does not hold of the first tokenizer."""
-    lane, found = using[0], []
     if installed and installed not in scene.tokenizers:
-        found.append(_("The tokenizer “%(installed)s” is not installed."))
+        # The other conditions may be about that tokenizer, and so cannot be judged.
+        return [_("The tokenizer “%(installed)s” is not installed.") % {"installed": installed}]
+    lane, found = using[0], []
     if whole and len(tokens_of(lane, whole)) != 1:
         found.append(_("“%(name)s” does not have “%(whole)s” as one token."))
     if capitals and lane.engine.encode("A") == lane.engine.encode("a"):
@@ -39,7 +40,6 @@ def objections(
     places = {
         "name": lane.tokenizer.name,
         "rival": using[:2][-1].tokenizer.name,
-        "installed": installed,
         "whole": whole.replace(" ", "▁"),
         "cheaper": cheaper,
         "starter": starter,

@@ -59,6 +59,7 @@ def test_teachers_see_the_warning_in_the_lesson_and_students_do_not(
         ("cheaper=newest using=main,code", True),
         ("cheaper=newest using=code,main", False),
         ("cheaper=q using=main,code", False),
+        ("installed=gpt2 cheaper=newest using=main,gpt2", False),
         ("starter=python using=code", True),
         ("starter=python", False),
         ("whole=newest capitals", False),
@@ -70,4 +71,5 @@ def test_if_shows_what_assumes_does_not_warn_of(teacher, small, condition, holds
     text = source(body, main=small, code=starter("python"), apart=apart)
     lesson = create_lesson(text, by=teacher)
     saved = api_as(teacher).post(f"lessons/{lesson.pk}/draft/", {"source": text}).json()
+    assert "cannot be shown" not in saved["html"]
     assert ("Shown." in saved["html"], not saved["warnings"]) == (holds, holds)
