@@ -11,14 +11,19 @@ import socket
 import time
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from datetime import timedelta
 from typing import Any
 
 import psutil
 from cryptography.fernet import Fernet
 from django import db
+from django.apps import apps
 from django.conf import settings
+from django.db.models import Model
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -26,7 +31,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from . import costs
-from .ids import digest
+from .ids import IdField, digest
 from .models import Receipt
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -37,6 +42,8 @@ WAIT_SECONDS = 20
 _LONGEST_REQUEST = timedelta(minutes=10)
 _MASKED_TOKEN_LENGTH = 64  # a program may send the cookie's shorter value, which never changes
 
+_made: ContextVar[list[tuple[str, str]] | None] = ContextVar("made", default=None)
+
 
 def handle_once(get_response: Handler) -> Handler:
     """Middleware. It comes before the session's, so that an answer is kept with its cookies."""
@@ -46,7 +53,7 @@ def handle_once(get_response: Handler) -> Handler:
             return get_response(request)
         sender = _browser(request.COOKIES)
         try:
-            receipt, is_first = _claim(digest(key), sender)
+            receipt, is_first = _claim(key, sender)
         except db.Error:
             # The view says what is wrong with the database, or needs no room on a full disk.
             return get_response(request)
@@ -56,7 +63,7 @@ def handle_once(get_response: Handler) -> Handler:
             return get_response(request)
         if receipt.kind == Kind.PENDING:
             return _still_busy(request)
-        return _unseal(bytes(receipt.answer), key)
+        return _unseal(receipt, key)[0]
 
     return middleware
 
@@ -96,17 +103,18 @@ def _browser(cookies: dict[str, str]) -> str:
     return digest(ascii([cookies.get(name, "") for name in names]))
 
 
-def _claim(pk: str, sender: str) -> tuple[Receipt, bool]:
+def _claim(key: str, sender: str) -> tuple[Receipt, bool]:
     """The form's receipt, and whether this request made it. A repeat waits for the answer."""
     own = {"sender": sender, "host": socket.gethostname(), "pid": os.getpid()}
-    deadline = time.monotonic() + WAIT_SECONDS
+    pk, deadline = digest(key), time.monotonic() + WAIT_SECONDS
     while True:
         receipt, is_first = Receipt.objects.get_or_create(pk=pk, defaults=own)
-        if is_first or receipt.kind != Kind.PENDING:
-            return receipt, is_first
-        if _is_abandoned(receipt):
-            Receipt.objects.filter(pk=pk, kind=Kind.PENDING, sent_at=receipt.sent_at).delete()
-        elif time.monotonic() > deadline:
+        if is_first:
+            return receipt, True
+        is_pending = receipt.kind == Kind.PENDING
+        if _is_abandoned(receipt) if is_pending else _is_outlived(receipt, key):
+            Receipt.objects.filter(pk=pk, kind=receipt.kind, sent_at=receipt.sent_at).delete()
+        elif not is_pending or time.monotonic() > deadline:
             return receipt, False
         else:
             with (costs.server.stand_in or nullcontext)():
@@ -126,6 +134,12 @@ def _is_abandoned(receipt: Receipt) -> bool:
         return True
 
 
+def _is_outlived(receipt: Receipt, key: str) -> bool:
+    """Whether the answer leads to something that the form made and somebody has since deleted."""
+    _response, named = _unseal(receipt, key)
+    return not all(apps.get_model(kind)._base_manager.filter(pk=pk).exists() for kind, pk in named)
+
+
 def _still_busy(request: HttpRequest) -> HttpResponse:
     if "Request-Key" in request.headers:
         detail = _("This has been sent already, and is still being handled. Try again in a moment.")
@@ -136,14 +150,14 @@ def _still_busy(request: HttpRequest) -> HttpResponse:
 def _answer_and_keep(
     request: HttpRequest, get_response: Handler, receipt: Receipt, key: str
 ) -> HttpResponse:
-    with _noting_writes() as writes:
+    with _noting_writes() as (writes, made):
         response = get_response(request)
     # The work is done, so its answer goes out even if it cannot be kept.
     with suppress(db.Error):
         if kind := _kind_of(request, response, writes):
             cookies = request.COOKIES | {name: c.value for name, c in response.cookies.items()}
             receipt.kind, receipt.receiver = kind, _browser(cookies)
-            receipt.answer = _seal(response, key)
+            receipt.answer = _seal(response, made, key)
             _forget_overtaken(receipt)
             receipt.save()
         else:
@@ -152,17 +166,25 @@ def _answer_and_keep(
 
 
 @contextmanager
-def _noting_writes() -> Iterator[list[str]]:
-    """Lists the verb of each statement that writes to the database."""
-    verbs = []
+def _noting_writes() -> Iterator[tuple[list[str], list[tuple[str, str]]]]:
+    """Lists the verb of each statement that writes, and the model and id of each new thing."""
+    verbs: list[str] = []
+    made: list[tuple[str, str]] = []
 
     def note(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         if (verb := sql[:6]) in ("INSERT", "UPDATE", "DELETE"):
             verbs.append(verb)
         return execute(sql, *rest)
 
-    with db.connection.execute_wrapper(note):
-        yield verbs
+    with db.connection.execute_wrapper(note), ExitStack() as noting:
+        noting.callback(_made.reset, _made.set(made))
+        yield verbs, made
+
+
+@receiver(post_save)
+def _note_made(instance: Model, created: bool, **details: Any) -> None:
+    if created and (made := _made.get()) is not None and isinstance(instance._meta.pk, IdField):
+        made.append((instance._meta.label, instance.pk))
 
 
 def _kind_of(request: HttpRequest, response: HttpResponse, writes: list[str]) -> Kind | None:
@@ -187,20 +209,23 @@ def _forget_overtaken(receipt: Receipt) -> None:
     earlier.delete()
 
 
-def _seal(response: HttpResponse, key: str) -> bytes:
+def _seal(response: HttpResponse, made: list[tuple[str, str]], key: str) -> bytes:
     """An answer may hold a secret, so it is encrypted with the key, which is never stored."""
     cookies = [cookie.OutputString() for cookie in response.cookies.values()]
-    head = json.dumps([response.status_code, dict(response.headers), cookies]).encode()
+    shown = response.get("Location", "").encode() + response.content
+    named = [(kind, pk) for kind, pk in made if pk.encode() in shown]
+    head = json.dumps([response.status_code, dict(response.headers), cookies, named]).encode()
     return _cipher(key).encrypt(head + b"\n" + response.content)
 
 
-def _unseal(sealed: bytes, key: str) -> HttpResponse:
-    head, content = _cipher(key).decrypt(sealed).split(b"\n", 1)
-    status, headers, cookies = json.loads(head)
+def _unseal(receipt: Receipt, key: str) -> tuple[HttpResponse, list[tuple[str, str]]]:
+    """The kept answer, and the new things that it names."""
+    head, content = _cipher(key).decrypt(bytes(receipt.answer)).split(b"\n", 1)
+    status, headers, cookies, named = json.loads(head)
     response = HttpResponse(content, status=status, headers=headers)
     for cookie in cookies:
         response.cookies.load(cookie)
-    return response
+    return response, named
 
 
 def _cipher(key: str) -> Fernet:

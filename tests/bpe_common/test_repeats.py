@@ -16,6 +16,7 @@ from bpe_common import repeats
 from bpe_common.models import Receipt
 from classrooms.models import ApiToken, Classroom, User
 from lessons.models import Lesson
+from tests.fixtures import api_as
 from tests.school import QUIZ, browser_as
 from tokenizers_app.models import Corpus
 
@@ -170,3 +171,28 @@ def test_answers_are_kept_for_a_day(paste):
         fresh.update(sent_at=timezone.now() - timedelta(hours=hours))
     repeats.remove_old_receipts()
     assert Receipt.objects.get().sent_at > timezone.now() - timedelta(hours=24)
+
+
+def test_what_was_deleted_elsewhere_is_made_again_and_once(paste, teacher):
+    first = paste().url
+    assert api_as(teacher).delete(first.lstrip("/")).status_code == 204
+    again, repeat = (paste()["Location"] for _ in range(2))
+    assert again == repeat == Corpus.objects.get().get_absolute_url() != first
+
+
+def test_a_revoked_key_is_not_shown_as_new(browser):
+    page = Page(browser, "/account/")
+    page.send(name="Script")
+    Page(browser, "/account/").send(f"/account/tokens/{ApiToken.objects.get().pk}/revoke/")
+    key = re.search(r'id="new-key">(\w+)', page.send(name="Script").text)[1]
+    me = browser_as().get("/api/v1/me/", headers={"Authorization": f"Token {key}"})
+    assert me.status_code == 200
+
+
+def test_the_next_student_at_a_computer_is_not_signed_in_by_going_back(room):
+    page = Page(browser := browser_as(enforce_csrf_checks=True), "/join/")
+    fields = {"code": room.classroom.join_code, "name": "Mia", "password": PASSWORD}
+    page.send(**fields)
+    Page(browser, "/account/").send("/sign-out/")
+    assert page.send(**fields).status_code == 403
+    assert browser.get("/account/").url.startswith("/sign-in/")
