@@ -1,7 +1,7 @@
 """What deleting some rows would take with it or break. Pages, the API and the admin all ask here.
 
 Foreign keys answer for themselves, through `on_delete`. What no foreign key can express, such as
-a tokenizer named in a lesson's text, is declared in the `deleting.py` of the app that knows it.
+a tokenizer named in a lesson's text, is declared in the `dependents.py` of the app that knows it.
 Rows are counted in the database and never loaded, since there may be millions.
 """
 
