@@ -17,7 +17,6 @@ from rest_framework.request import Request
 from classrooms.api_tokens import TokenAuthentication
 from classrooms.models import User
 from classrooms.permissions import student_quota
-from tokenizers_app.bpe.formats import MAX_FILE_BYTES
 
 from .sessions import SessionStore
 
@@ -42,8 +41,6 @@ def body_refusal(request: HttpRequest) -> str:
         message = _("This is %(size)s bytes, which is more than your class's quota has room for.")
         if quota := student_quota(user):
             most = max(most, _ESCAPED * quota.megabytes * 2**20)
-            if request.content_type == "multipart/form-data":
-                most = max(most, MAX_FILE_BYTES) + _SMALLEST_LIMIT
     return message % {"size": f"{size:,}", "most": f"{most:,}"} if size > most else ""
 
 

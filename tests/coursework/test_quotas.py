@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.fixtures import TEXT, api_as, make_tokenizer, work
 from tests.tokenizers_app.corpora.uploading import state_of, upload
+from tests.tokenizers_app.readers.samples import zipped
 
 
 @pytest.fixture
@@ -67,6 +68,12 @@ def test_imported_tokenizers_and_text_share_the_quota(ana, train):
     assert api.post("corpora/", {"name": "Mine", "text": "word " * 120_000}).status_code == 400
     api.delete(f"tokenizers/{first.json()['id']}/")
     assert send().status_code == 201
+
+
+def test_a_small_zip_that_unpacks_beyond_the_quota_is_not_read(ana, train):
+    sent = SimpleUploadedFile("a.zip", zipped({"tokenizer.json": "{" * 2_000_000}))
+    refused = api_as(ana.user).post("tokenizers/import/", {"name": "A", "file": sent}, "multipart")
+    assert "This tokenizer takes 2,000,000 bytes" in refused.text
 
 
 def test_a_students_tokenizer_stays_their_own(room, ana, ben, train):

@@ -25,6 +25,7 @@ def import_tokenizer(name: str, files: Sequence[File], *, by: User, **settings: 
     with refusals_as("file"):
         check_size("The upload", sum(file.size for file in files))
         given = [formats.File(file.name or "file", file.read()) for file in files]
+        require_import_allowed(by, formats.unpacked_size(given))  # reading takes many times that
         engine = formats.import_files(given, **settings)
     origin = ", ".join(file.name for file in given)[:_ORIGIN_LENGTH]
     size = len(store(engine).source)

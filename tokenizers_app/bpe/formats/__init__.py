@@ -2,7 +2,7 @@
 
 from .exports import EXPORT_FORMATS, Export, Note, export, export_notes
 from .fetching import WELL_KNOWN, Published, fetch, published
-from .files import MAX_FILE_BYTES, File, check_size
+from .files import MAX_FILE_BYTES, File, check_size, unpacked_size
 from .imports import import_files
 
 __all__ = [
@@ -19,4 +19,5 @@ __all__ = [
     "fetch",
     "import_files",
     "published",
+    "unpacked_size",
 ]

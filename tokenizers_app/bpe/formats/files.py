@@ -73,6 +73,10 @@ def check_size(name: str, size: int) -> None:
         )
 
 
+def unpacked_size(files: Iterable[File]) -> int:
+    return sum(len(file.data) for file in _unpacked(files))
+
+
 def _unpacked(files: Iterable[File]) -> Iterator[File]:
     total = count = 0
     for given in files:
