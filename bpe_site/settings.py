@@ -11,7 +11,6 @@ import environ
 import platformdirs
 import psutil
 from csp.constants import NONE, SELF
-from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from tokenizers_app.readers import Limits
@@ -195,8 +194,8 @@ SECRET_KEY = env.str("BPE_SECRET_KEY", "") or kept_secret(BPE_SECRET_KEY_FILE)
 AUTH_USER_MODEL = "classrooms.User"
 AUTHENTICATION_BACKENDS = ["classrooms.accounts.backend.LimitedBackend"]
 PASSWORD_HASHERS = [
+    "classrooms.accounts.hashing.Argon2Hasher",
     "classrooms.accounts.hashing.PatientHasher",
-    *global_settings.PASSWORD_HASHERS[1:],
 ]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
