@@ -8,6 +8,7 @@ from django.conf import settings
 
 from tests.real_tokenizers import GPT2, imported
 from tokenizers_app.engines import save_tokenizer
+from tokenizers_app.exchange import downloads
 from tokenizers_app.models import Tokenizer, TrainingRun
 from tokenizers_app.tokenizers import merges
 
@@ -44,3 +45,11 @@ def test_a_class_at_one_address_downloads_gpt2s_merges_and_they_are_written_once
     assert writing.call_count == 1
     found = client.get(f"/tokenizers/{gpt2.pk}/?csv=1&q=SolidGoldMagikarp")
     assert [line.split(",")[2] for line in found.text.splitlines()[1:]] == ["▁SolidGoldMagikarp"]
+
+
+def test_an_export_is_written_once_and_only_for_those_who_may_see_it(api, client, tokenizer):
+    path = f"tokenizers/{tokenizer.pk}/export/"
+    with mock.patch.object(downloads, "export", wraps=downloads.export) as writing:
+        first, other, again = (api.get(f"{path}{kind}/") for kind in ("csv", "tiktoken", "csv"))
+    assert (writing.call_count, first.content == again.content != other.content) == (2, True)
+    assert client.get(f"/api/v1/{path}csv/").status_code == 404

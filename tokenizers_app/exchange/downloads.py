@@ -4,14 +4,14 @@ import json
 import threading
 from dataclasses import dataclass, field
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache, TTLCache, cached
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
 from bpe_common.downloads import attachment
 
 from ..bpe import TokenizerError
-from ..bpe.formats import EXPORT_FORMATS, Note, export, export_notes
+from ..bpe.formats import EXPORT_FORMATS, Export, Note, export, export_notes
 from ..engines import engine_for, refusals_as
 from ..models import Tokenizer
 
@@ -35,7 +35,7 @@ class Offer:
     refusal: str = ""
 
 
-@cached(LRUCache(256), key=lambda tokenizer: tokenizer.pk, lock=threading.Lock())
+@cached(LRUCache(256), key=lambda tokenizer: tokenizer.pk, condition=threading.Condition())
 def offers(tokenizer: Tokenizer) -> list[Offer]:
     return [_offer(tokenizer, format) for format in EXPORT_FORMATS]
 
@@ -49,11 +49,20 @@ def _offer(tokenizer: Tokenizer, format: str) -> Offer:
         return Offer(*about, refusal=str(error))
 
 
+@cached(
+    TTLCache(32 * 2**20, ttl=600, getsizeof=lambda exported: len(exported.data)),
+    key=lambda tokenizer, format: (tokenizer.pk, format),
+    condition=threading.Condition(),  # a class that asks at once has it written once
+)
+def _exported(tokenizer: Tokenizer, format: str) -> Export:
+    return export(engine_for(tokenizer), format)
+
+
 def download(tokenizer: Tokenizer, format: str) -> HttpResponse:
     if format not in EXPORT_FORMATS:
         raise Http404(f"There is no such format. Choose from {', '.join(EXPORT_FORMATS)}.")
     with refusals_as():
-        exported = export(engine_for(tokenizer), format)
+        exported = _exported(tokenizer, format)
     headers = attachment(tokenizer.name, exported.suffix)
     response = HttpResponse(exported.data, content_type=exported.content_type, headers=headers)
     response["Link"] = f'<{reverse("api-exports", args=[tokenizer.pk])}>; rel="describedby"'
