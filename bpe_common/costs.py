@@ -28,6 +28,7 @@ SLOW_WORK = 20_000
 DEAR_WORK = 200_000
 COPIED_FOR_A_BYTE = 250  # sending so many stored bytes is as much work as encoding one
 _SLOW_SECONDS = 0.05  # of processor time, on a route that does not count its work
+_BRIEF_SECONDS = 0.5  # up to this, such as a lesson's page, it does not queue behind slower ones
 _LONGEST_ASIDE = 120
 
 
@@ -72,6 +73,7 @@ class Aside:
     def __call__(self) -> AbstractContextManager[None]:
         if bill := _bill.get():
             bill.work = bill.work or 0  # so that its route is not taken for a slow one as well
+            bill.leave_gate()
         return _aside(self._gate)
 
 
@@ -81,15 +83,22 @@ class Bill:
 
     work: int | None = None  # None until any has been counted
     held: ExitStack = field(default_factory=ExitStack)
-    is_aside: bool = False
+    gate: threading.Semaphore | None = None
     has_turn: bool = False
 
-    def step_aside(self, request: HttpRequest) -> None:
-        if not (self.is_aside or self.has_turn):
+    def step_aside(self, request: HttpRequest, gate: threading.Semaphore) -> None:
+        if not (self.gate is gate or self.has_turn):
+            self.leave_gate()
             with _gates_lock:
-                own = _own_gates.setdefault(_visitor(request), threading.Semaphore())
-            self.held.enter_context(_aside(own, _shared_gate))
-            self.is_aside = True
+                own = _own_gates.setdefault((_visitor(request), gate), threading.Semaphore())
+            self.held.enter_context(_aside(own, gate))
+            self.gate = gate
+
+    def leave_gate(self) -> None:
+        """Whoever is to wait elsewhere must not hold up those behind them here."""
+        if self.gate and not self.has_turn:
+            self.held.close()
+            self.gate = None
 
     def take_turn(self, request: HttpRequest) -> None:
         if not self.has_turn:
@@ -103,9 +112,9 @@ class Bill:
 
 _bill: ContextVar[Bill | None] = ContextVar("bill", default=None)
 # Python runs one thread at a time, so more slow requests at once would finish no sooner. One
-# visitor has one of the two.
-_shared_gate = threading.Semaphore(2)
-_own_gates: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+# visitor has one of a gate's two.
+_slow_gate, _brief_gate = threading.Semaphore(2), threading.Semaphore(2)
+_own_gates: WeakValueDictionary[object, threading.Semaphore] = WeakValueDictionary()
 _gates_lock = threading.Lock()
 _door = threading.Semaphore(4)
 
@@ -118,7 +127,7 @@ def spend(request: HttpRequest, work: int) -> None:
     if bill.work > DEAR_WORK:
         bill.take_turn(request)
     elif bill.work > SLOW_WORK:
-        bill.step_aside(request)
+        bill.step_aside(request, _slow_gate)
 
 
 def _visitor(request: HttpRequest) -> str:
@@ -149,7 +158,7 @@ class CostMiddleware:
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
-        self._slow: TTLCache[Any, bool] = TTLCache(10_000, ttl=30)
+        self._slow: TTLCache[Any, threading.Semaphore] = TTLCache(10_000, ttl=30)
         self._lock = threading.Lock()
 
     def __call__(self, request: Any) -> HttpResponse:
@@ -161,20 +170,21 @@ class CostMiddleware:
                 bill.held.enter_context(_aside(_door))
             response = self.get_response(request)
         if server.stand_in and bill.work is None:
-            self._note(request, is_slow=time.thread_time() - began > _SLOW_SECONDS)
+            self._note(request, time.thread_time() - began)
         return response
 
     def process_view(self, request: Any, *_: Any) -> None:
         if server.stand_in:
             with self._lock:
-                was_slow = _use_of(request) in self._slow
-            if was_slow:
-                request.bill.step_aside(request)
+                gate = self._slow.get(_use_of(request))
+            if gate:
+                request.bill.step_aside(request, gate)
 
-    def _note(self, request: HttpRequest, is_slow: bool) -> None:
+    def _note(self, request: HttpRequest, seconds: float) -> None:
         with self._lock:
-            if is_slow:
-                self._slow[_use_of(request)] = True
+            if seconds > _SLOW_SECONDS:
+                gate = _slow_gate if seconds > _BRIEF_SECONDS else _brief_gate
+                self._slow[_use_of(request)] = gate
             else:
                 self._slow.pop(_use_of(request), None)
 
