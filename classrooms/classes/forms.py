@@ -1,5 +1,4 @@
 from django import forms
-from django.utils.translation import gettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from ..models import PERSON_NAME_LENGTH, Classroom, Membership
@@ -32,7 +31,7 @@ class NewClassForm(forms.ModelForm):
 class SettingsForm(NewClassForm):
     class Meta(NewClassForm.Meta):
         fields = SETTINGS
-        help_texts = {"quota_megabytes": gettext_lazy("Tokenizers that they import count too.")}
+        help_texts = {"quota_megabytes": _("Tokenizers that they import count too.")}
 
 
 class CodeForm(forms.Form):

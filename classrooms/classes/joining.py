@@ -1,5 +1,6 @@
 """Joining a class with its code."""
 
+import regex
 from django.conf import settings
 from django.contrib.auth import authenticate
 from django.contrib.auth.password_validation import validate_password
@@ -7,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from bpe_common.throttling import TooManyGuesses, address_of
 
@@ -71,12 +73,12 @@ def join_as_new(request: HttpRequest, classroom: Classroom, name: str, password:
     """Creates an account and adds it. A student who has one is let in by their password."""
     if not (name := tidy_name(name)):
         raise ValidationError({"name": "Give your name."})
-    account = _student_with_username(name)
+    account = None if " " in name or "," in name else account_named(name)
     known = [*classroom.memberships.filter(user=account), *_namesakes(classroom, name)]
     is_outsider = account is not None and all(each.user_id != account.pk for each in known)
     if not known:
         _require_open(classroom)
-    if account and is_outsider and _has_password(request, account, password):
+    if account and is_outsider and _is_theirs(request, account, name, password, known):
         return join(classroom, account)
     if not known:
         user = _account_with(password)  # hashing is slow, so it comes before the lock
@@ -88,10 +90,28 @@ def join_as_new(request: HttpRequest, classroom: Classroom, name: str, password:
     return _returning(request, known, password)
 
 
-def _student_with_username(typed: str) -> User | None:
-    """Not by a full name: namesakes in two classes may have been told the same password."""
-    user = None if " " in typed or "," in typed else account_named(typed)
-    return None if user is None or user.is_teacher else user
+def _is_theirs(
+    request: HttpRequest, account: User, typed: str, password: str, namesakes: list[Membership]
+) -> bool:
+    """Whether someone means this account from outside the class, and not a name of their own.
+
+    ana.lopez is a username, Ana is a name, and ana may be either. A name opens no account, since
+    namesakes in two classes may have been told the same password.
+    """
+    as_given = account.memberships.filter(is_teacher=False, name__iexact=typed)
+    is_username = bool(regex.search(r"[.@+_\d]", typed)) and not as_given.exists()
+    if (is_username or typed.islower()) and _has_password(request, account, password):
+        if account.is_teacher:
+            message = _("This is a teacher’s account. Use it on the sign-in page.")
+            raise ValidationError({"name": message})
+        return True
+    if is_username and not namesakes:
+        message = _(
+            "An account has this username, and this is not its password. If you are new here, "
+            "give your name above, such as Ana Lopez."
+        )
+        raise ValidationError({"password": message})
+    return False
 
 
 def _account_with(password: str) -> User:
@@ -105,7 +125,7 @@ def _account_with(password: str) -> User:
 
 
 def _has_password(request: HttpRequest, user: User, password: str) -> bool:
-    if user.is_teacher or not authenticate(request, username=user.username, password=password):
+    if not authenticate(request, username=user.username, password=password):
         return False
     user.refresh_from_db()  # a slip has just become a password
     return True
@@ -114,7 +134,7 @@ def _has_password(request: HttpRequest, user: User, password: str) -> bool:
 def _returning(request: HttpRequest, members: list[Membership], password: str) -> Membership:
     """The one of `members` whose password this is. A roster can list two of one name."""
     for member in dict.fromkeys(members):
-        if _has_password(request, member.user, password):
+        if not member.user.is_teacher and _has_password(request, member.user, password):
             return _unless_removed(member)
     message = (
         "Someone in this class already has this name. If that is you, give your own password or "

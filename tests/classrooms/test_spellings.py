@@ -111,3 +111,31 @@ def test_a_username_does_not_get_round_a_removal_or_a_closed_class(room, other_r
     other_room.change(joining_open=False)
     assert "removed" in join(room, "ana.lopez")["detail"]
     assert "closed" in join(other_room, "ana.lopez")["detail"]
+
+
+@pytest.mark.parametrize("name", ["Ana", "王伟"])
+def test_a_one_word_name_and_the_same_password_do_not_open_a_namesakes_account(
+    room, other_room, name
+):
+    assert join(room, name)["username"] != join(other_room, name)["username"]
+
+
+def test_a_username_with_a_mistyped_password_makes_no_second_account(room, other_room):
+    join(room, "Ana López")
+    assert "not its password" in join(other_room, "ana.lopez", "seven green frgos")["password"][0]
+    assert User.objects.filter(role="student").count() == 1
+
+
+@pytest.mark.parametrize("name", ["ana", "pupil1"])
+def test_a_name_that_is_spelled_as_a_username_can_still_be_given(room, other_room, name):
+    join(room, name)
+    assert join(other_room, name, "nine blue herons")["username"] == f"{name}2"
+
+
+def test_a_teachers_username_makes_no_student_account(room):
+    for username in ("ms.reed", "reed"):
+        User.objects.create_user(username, password=PASSWORD, role="teacher")
+        assert "teacher’s account" in join(room, username)["name"][0]
+    assert "not its password" in join(room, "ms.reed", "seven green frgos")["password"][0]
+    assert not User.objects.filter(role="student").exists()
+    assert join(room, "Reed", "nine blue herons")["username"] == "reed2"
