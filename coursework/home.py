@@ -14,6 +14,7 @@ from classrooms.models import Classroom, Membership, Shareable
 from classrooms.pages import class_page
 
 from .assignments.due import places_as_student, tasks_of
+from .assignments.obstacles import obstacles, on_text_taken_out
 from .gradebook.marks import gradebook
 from .models import Poll
 from .sharing.operations import shared_with, still_to_share
@@ -54,6 +55,7 @@ def class_home(request: HttpRequest, member: Membership) -> HttpResponse:
             (assignment, sum(work.is_done for work in book.works(at)))
             for at, assignment in enumerate(book.assignments)
         ],
+        hindered=[each for each in on_text_taken_out(classroom) if obstacles(each, by=member)],
         shared=_unassigned_things(member),
         unshared=still_to_share(member),
     )

@@ -11,6 +11,7 @@ from bpe_common.deleting import Deletion, refuses, warns
 from classrooms.models import Visitor
 from tokenizers_app.models import Corpus, Document, Tokenizer
 
+from .authoring.checks import readers_see
 from .display.documents import document_of
 from .display.sources import resolve
 from .markup.header import Pointer
@@ -47,6 +48,7 @@ def breakages(lessons: QuerySet[Lesson], deletion: Deletion) -> Iterator[Breakag
         for name, pointer in document.header.tokenizers.items():
             found = _choices(pointer, lesson.owner or AnonymousUser())
             left = [tokenizer for target, tokenizer in found if not is_lost(target, tokenizer)]
+            left = [each for each in left if each == found[0][1] or readers_see(lesson, each)]
             calls = [call for call in document.calls if name in call.tokenizer_names]
             readers = [call for call in calls if "reads-corpus" in call.element.traits]
             if found and not left:

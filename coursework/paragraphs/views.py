@@ -12,6 +12,8 @@ from classrooms.models import Membership
 from classrooms.pages import class_page
 from tokenizers_app.models import Tokenizer
 
+from ..assignments.obstacles import on_text_taken_out
+from ..assignments.views import warn_of_obstacles
 from ..models import ClassCorpus, Paragraph
 from . import operations
 
@@ -94,4 +96,6 @@ def verdict(request: HttpRequest, teacher: Membership) -> HttpResponse:
                 operations.approve(paragraph, IntegerField().clean(request.POST[paragraph.pk]))
             else:
                 operations.send_back(paragraph, _NOTE.clean(request.POST.get("note")))
+    if "approve" not in request.POST:
+        warn_of_obstacles(request, on_text_taken_out(teacher.classroom), by=teacher)
     return redirect("class-corpus", teacher.classroom_id)

@@ -11,6 +11,7 @@ from lessons.display.sources import tokenizers_named
 from lessons.models import Lesson
 from tokenizers_app.models import Corpus, Tokenizer
 
+from ..assignments.obstacles import corpora_read_by
 from ..models import ClassCorpus
 
 KINDS: dict[str, type[Corpus | Tokenizer | Lesson | ParallelText]] = {
@@ -85,7 +86,9 @@ def require_unassigned(thing: Shareable, classroom: Classroom) -> None:
 
 def withdraw_shares(teacher: Membership) -> None:
     """Unshares a leaving teacher's things, except those that an assignment needs."""
-    assigned = _assigned_things(teacher.classroom)
+    assigned = set(_assigned_things(teacher.classroom))
+    for lesson in Lesson.objects.filter(assignments__classroom=teacher.classroom):
+        assigned.update(corpora_read_by(lesson))
     for model in KINDS.values():
         for thing in model.objects.filter(owner=teacher.user_id, classes=teacher.classroom):
             if thing not in assigned:

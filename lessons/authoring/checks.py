@@ -33,14 +33,14 @@ def _lost_tokenizers(opened: OpenLesson) -> Iterator[Mistake]:
 
 def unshared_parts(opened: OpenLesson) -> list[Shareable]:
     """The tokenizers, corpora and parallel texts that some of the lesson's readers cannot see."""
-    lesson = opened.lesson
-    classes = set(lesson.classes.values_list("pk", flat=True))
-    return [
-        thing
-        for thing in dict.fromkeys(_needed(opened) if lesson.published else ())
-        if not thing.is_public
-        and (lesson.is_public or classes - set(thing.classes.values_list("pk", flat=True)))
-    ]
+    needed = dict.fromkeys(_needed(opened) if opened.lesson.published else ())
+    return [thing for thing in needed if not readers_see(opened.lesson, thing)]
+
+
+def readers_see(lesson: Lesson, thing: Shareable) -> bool:
+    """Whether everyone who can read the lesson can see the thing too."""
+    left_out = lesson.classes.exclude(pk__in=thing.classes.all())
+    return thing.is_public or not (lesson.is_public or left_out.exists())
 
 
 def _needed(opened: OpenLesson) -> Iterator[Shareable]:

@@ -151,6 +151,16 @@ def test_a_corpus_stays_if_an_assigned_lesson_needs_it(
     assert ("is assigned and runs on" in refusal(tokenizer.corpus)) is is_needed
 
 
+def test_a_tokenizer_stays_until_the_class_can_see_the_one_that_would_replace_it(room, tokenizer):
+    second = make_tokenizer(room.teacher.user)
+    either = f"{tokenizer.pk} or {second.pk}"
+    lesson = published(room.teacher.user, NUMBER, is_public=False, main=either)
+    assign(lesson, by=room.teacher)
+    assert room.api.delete(f"tokenizers/{tokenizer.pk}/").status_code == 400
+    room.api.post(room.path("share/"), {"tokenizer": second.pk})
+    assert room.api.delete(f"tokenizers/{tokenizer.pk}/").status_code == 204
+
+
 def test_a_refusal_does_not_name_another_teachers_private_lesson(api, tokenizer, other_room):
     Tokenizer.objects.update(is_public=True)
     lesson = published(other_room.teacher.user, NUMBER, is_public=False, main=tokenizer)

@@ -14,7 +14,8 @@ from classrooms.lookup import visible_or_404
 from classrooms.pages import delete_and_go, edit_own
 from classrooms.permissions import require_may_train, signed_in_user
 
-from ..models import Corpus, CorpusState, Job, Outcome, Reading, Survey
+from ..models import Corpus, CorpusState, Job, Outcome, Reading, Survey, Tokenizer
+from ..runs.history import with_text_taken_out
 from .documents import duplicates, files_for
 from .forms import CorpusForm, NewCorpusForm
 from .operations import add_corpus
@@ -83,12 +84,16 @@ def overview(request: HttpRequest, pk: str) -> dict[str, Any]:
     if not job and isinstance(summary, Survey) and not summary.is_finished:
         job = summary
     query = request.GET.get("q", "")[:QUERY_LENGTH]
+    own = Tokenizer.objects.editable_by(request.user)
     return {
         "corpus": corpus,
         "editable": corpus.is_editable_by(request.user),
         "job": job,
         "preview": preview(corpus, _PREVIEW_CHARACTERS),
         "tokenizers": corpus.tokenizers.visible_to(request.user)[:20],
+        "outdated": with_text_taken_out(
+            own.filter(Q(run__corpus=corpus) | Q(run__mix_with=corpus))
+        )[:3],
         "query": query,
         "found": search(corpus, query, request.GET.get("cursor", "")) if query else None,
         "survey_error": summary.error if isinstance(summary, Survey) else "",

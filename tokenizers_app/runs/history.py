@@ -54,6 +54,13 @@ def _still_in(corpora: QuerySet[Corpus]) -> Q:
     return Q(document__listed=True) | Q(document__digest__in=listed.values("digest"))
 
 
+def with_text_taken_out(tokenizers: QuerySet[Tokenizer]) -> QuerySet[Tokenizer]:
+    """Those that learned from text which has since left its corpus."""
+    uses = RunDocument.objects.filter(run__tokenizer__in=tokenizers, held_out=False)
+    corpora = Corpus.objects.filter(pk__in=uses.values("document__corpus"))
+    return tokenizers.filter(run__in=uses.exclude(_still_in(corpora)).values("run"))
+
+
 def corpus_has_changed(run: TrainingRun) -> bool:
     """Whether text that the run chose has left its corpus, or one that it took whole has grown."""
     if run.waiting or not run.has_its_corpora:
