@@ -24,12 +24,12 @@ import urllib3
 
 from tests.harness.memory import peak_memory
 from tests.harness.site import Site
+from tests.harness.waiting import wait_for
 
 from .load.__main__ import laptop, school
 
 MOST_BYTES = 200e6
 MOST_SECONDS = 1
-CROWD_SECONDS = 20
 CLASS_SIZE = 30
 
 # The requests are made from the site's own rows, so this runs beside its database.
@@ -139,6 +139,7 @@ def repeat(stranger: Visitor, request: dict[str, Any], statuses: list[int]) -> N
     with suppress(requests.RequestException):  # until the site is stopped
         while True:
             statuses.append(stranger.read(request)[0])
+            time.sleep(0.1)
 
 
 def crowd(student: Visitor, dearest: dict[str, Any], ids: dict[str, str]) -> list[float]:
@@ -169,7 +170,7 @@ def crowd(student: Visitor, dearest: dict[str, Any], ids: dict[str, str]) -> lis
         statuses: list[int] = []
         for _ in range(6):
             threading.Thread(target=repeat, args=(stranger, dearest, statuses), daemon=True).start()
-        time.sleep(CROWD_SECONDS)
+        wait_for(lambda: {200, 429} <= set(statuses), "an answer and a refusal", 180)
     print("  their answers:", dict(Counter(statuses)))
     return slowest
 

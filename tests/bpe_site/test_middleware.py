@@ -37,7 +37,8 @@ def test_every_page_forbids_inline_and_foreign_scripts(client, db, path):
 def test_the_api_docs_and_the_admin_work_under_the_policy(site, new_page):
     page = new_page(site, site.user("admin"))
     page.goto("/api/docs/")
-    # Only the routes in view are drawn, so this is one near the top.
+    page.get_by_placeholder("Filter by tag").fill("api-tokens")  # only routes in view are drawn
+    page.get_by_role("link", name="/api/v1/answers/").first.wait_for(state="detached")
     page.get_by_role("link", name="/api/v1/api-tokens/").first.click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()

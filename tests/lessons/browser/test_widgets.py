@@ -68,7 +68,7 @@ def test_the_trainer_steps_both_ways_and_settles_ties_by_either_rule(page):
     page.goto("/lessons/algorithm/")
     press(page.get_by_role("button", name="Show it anyway"), "Enter")
     trainer = page.locator("[data-widget=trainer]").first
-    verdict = trainer.get_by_role("status")
+    verdict = trainer.locator(".trainer-verdict[role=status]")
     press(trainer.get_by_role("button", name="l + o"), "Enter")
     expect(verdict).to_have_text("✗ Not this one: l + o counts 7. w + e wins with 8.")
     expect(trainer.locator("svg[role=img]")).to_contain_text("w + e ★")
