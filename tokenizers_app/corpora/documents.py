@@ -32,6 +32,7 @@ from .text import write_text
 
 PASTED = "Pasted text"
 _REASONS_SHOWN = 5
+_FILES_AT_ONCE = 100  # SQLite limits the values in a query
 # Sent with `corpus` when it becomes ready or failed, while its row is locked.
 corpus_settled = Signal()
 
@@ -70,7 +71,9 @@ def list_files(corpus: Corpus, files: Sequence[CorpusFile]) -> None:
 
 
 def unlist_files(files: QuerySet[CorpusFile]) -> None:
-    Document.objects.filter(file__in=files).update(listed=False)
+    # Not as a join, which PostgreSQL plans very badly while it takes the tables to be empty.
+    documents = list(files.exclude(document=None).values_list("document", flat=True))
+    Document.objects.filter(pk__in=documents).update(listed=False)
     files.delete()
 
 
@@ -78,7 +81,9 @@ def unlist_files(files: QuerySet[CorpusFile]) -> None:
 def remove_files(corpus: Corpus, files: QuerySet[CorpusFile]) -> None:
     """Removes files. A document's text stays, unlisted, while a run records having used it."""
     lock(corpus)
-    unlist_files(corpus.files.filter(pk__in=files.values("pk")))
+    ids = list(files.values_list("pk", flat=True))
+    for at in range(0, len(ids), _FILES_AT_ONCE):
+        unlist_files(corpus.files.filter(pk__in=ids[at : at + _FILES_AT_ONCE]))
     settle(corpus)
 
 
