@@ -90,13 +90,19 @@ class _Reading:
 
     def _zip(self, name: str, stream: BinaryIO) -> Iterator[Result]:
         from .package import Package
+        from .xlsx import read_xlsx
         from .zipped import document_kind, read_package
 
         size = size_of(stream)
         with open_zip(stream, self.budget) as archive:
             package = Package(archive, self.budget)
             if kind := document_kind(package):
-                results = read_package(name, kind, stream, package, self.options.column)
+                package.check_size()
+                results = (
+                    read_xlsx(name, stream, package, self.options.column)
+                    if kind == "xlsx"
+                    else [read_package(name, kind, package)]
+                )
                 yield from (self._finished(result, stream, size) for result in results)
             else:
                 yield from self._members(name, zip_members(archive, self.budget))

@@ -1,13 +1,10 @@
 """Which kind of document a zip file is, if it is one."""
 
-from collections.abc import Iterator
-from typing import BinaryIO
-
 from .docx import main_part, read_docx
 from .epub import CONTAINER, read_epub
 from .odt import read_odt
 from .package import Package
-from .results import Found, ReadError, Refused, Skipped
+from .results import Found, ReadError
 
 OPEN_DOCUMENT = b"application/vnd.oasis.opendocument."
 UNREAD = {
@@ -28,20 +25,12 @@ def document_kind(package: Package) -> str:
         return "epub"
     if "Index/Document.iwa" in package:
         return "iwork"
-    return "office" if "[Content_Types].xml" in package or "word/document.xml" in package else ""
+    if "[Content_Types].xml" in package or "word/document.xml" in package:
+        return {"word": "docx", "xl": "xlsx"}.get(main_part(package).partition("/")[0], "slides")
+    return ""
 
 
-def read_package(
-    name: str, kind: str, stream: BinaryIO, package: Package, column: str
-) -> Iterator[Found | Skipped | Refused]:
-    package.check_size()
-    if kind == "office":
-        kind = {"word": "docx", "xl": "xlsx"}.get(main_part(package).partition("/")[0], "slides")
+def read_package(name: str, kind: str, package: Package) -> Found:
     if kind in UNREAD:
         raise ReadError(UNREAD[kind])
-    if kind == "xlsx":
-        from .xlsx import read_xlsx
-
-        yield from read_xlsx(name, stream, package, column)
-    else:
-        yield Found(name, kind, READERS[kind](package))
+    return Found(name, kind, READERS[kind](package))
