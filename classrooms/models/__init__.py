@@ -1,10 +1,18 @@
-from .classes import PERSON_NAME_LENGTH, STUDENT_ID_LENGTH, Classroom, Membership, between
+from .classes import (
+    PERSON_NAME_LENGTH,
+    SECTION_LENGTH,
+    STUDENT_ID_LENGTH,
+    Classroom,
+    Membership,
+    between,
+)
 from .sharing import NAME_LENGTH, OwnedQuerySet, Shareable, ShareableQuerySet
 from .users import ApiToken, Guess, Invitation, Role, User, Visitor
 
 __all__ = [
     "NAME_LENGTH",
     "PERSON_NAME_LENGTH",
+    "SECTION_LENGTH",
     "STUDENT_ID_LENGTH",
     "ApiToken",
     "Classroom",

@@ -20,6 +20,7 @@ from .users import User, Visitor
 
 PERSON_NAME_LENGTH = 100
 STUDENT_ID_LENGTH = 100
+SECTION_LENGTH = 100
 
 
 @cache
@@ -145,6 +146,7 @@ class Membership(models.Model):
         max_length=STUDENT_ID_LENGTH, blank=True, help_text="The school's own; exports carry it."
     )
     canvas_id = models.CharField(max_length=STUDENT_ID_LENGTH, blank=True)
+    sections = models.JSONField(default=list, blank=True)
     joined_at = models.DateTimeField(auto_now_add=True)
 
     objects = MembershipQuerySet.as_manager()
