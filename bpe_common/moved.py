@@ -111,6 +111,7 @@ MOVED: dict[str, Any] = {
     "lessons.coursework.models.polls": "coursework.models",
     "lessons.coursework.paragraphs.forms": "coursework.paragraphs.views",
     "lessons.coursework.records.forms": "coursework.records.views",
+    "lessons.coursework.rosters.files": "coursework.rosters.students",
     "lessons.coursework.rosters.forms": "coursework.rosters.views",
     "lessons.coursework.rosters.reading": "coursework.rosters.students",
     "lessons.coursework.rosters.reading:Listed": "coursework.rosters.students:RosterEntry",

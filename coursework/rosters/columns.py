@@ -1,78 +1,78 @@
-"""Finding the names and the ids among a roster's columns."""
+"""A guess at which of a roster's columns hold names, ids and sections."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
 
-Row = Sequence[str]
+from django.utils.translation import gettext_lazy
 
-# Each list has the surest heading first. Case, accents, spaces and punctuation are ignored.
-_WHOLE_NAME = (
-    "student name, full name, pupil name, student full name, name, names, student, students, "
-    "pupil, pupils, learner, display name, last name first name, first name last name, last first, "
-    "schüler, schülerin, schüler in, nom complet, élève, nom, nombre completo, alumno, estudiante, "
-    "nombre, nome, naam, фио, 姓名"
-)
-_GIVEN_NAME = (
-    "preferred first name, first name, given name, forename, first, student first name, "
-    "preferred forename, legal forename, legal first name, given names, vorname, prénom, voornaam, "
-    "имя"
-)
-_FAMILY_NAME = (
-    "last name, family name, surname, last, student last name, preferred surname, legal surname, "
-    "legal last name, nachname, familienname, nom de famille, apellidos, apellido, cognome, "
-    "sobrenome, achternaam, фамилия"
-)
-_STUDENT_ID = (
-    "sis user id, student id, student number, student no, student id number, id number, sis id, "
-    "pupil id, pupil number, local id, org defined id, unique user id, admission number, "
-    "admission no, adno, upn, roll number, roll no, identifier, matrikelnummer, schülernummer, "
-    "schüler id, matricule, matrícula, 学号, sourced id, user id, id"
-)
+from tokenizers_app.readers.table import Column, Guesser
 
-
-@dataclass(frozen=True)
-class Columns:
-    whole_name: int | None
-    given_name: int | None
-    family_name: int | None
-    student_id: int | None
-    canvas_id: int | None
-
-    def name_in(self, row: Row) -> str:
-        whole, given, family = (
-            cell(row, at) for at in (self.whole_name, self.given_name, self.family_name)
-        )
-        # Beside "Vorname", a column called "Name" holds only the family name; and so on.
-        if given and not family:
-            family = "" if given in whole.replace(",", " ").split() else whole
-        elif family and not given:
-            given = "" if family in whole else whole
-        return f"{given} {family}" if given and family else whole or given or family
-
-
-def cell(row: Row, at: int | None) -> str:
-    return row[at].strip() if at is not None and at < len(row) else ""
-
-
-def columns_of(header: Row) -> Columns | None:
-    """The columns that a header row names, or None if it has no heading for a name."""
-    keys = [_key(heading) for heading in header]
-
-    def find(headings: str) -> int | None:
-        return next(
-            (keys.index(key) for key in map(_key, headings.split(",")) if key in keys), None
-        )
-
-    names = find(_WHOLE_NAME), find(_GIVEN_NAME), find(_FAMILY_NAME)
-    if names == (None, None, None):
-        return None
-    if find("section") is not None and find("sis user id, sis login id") is not None:
-        return Columns(*names, student_id=find("sis user id"), canvas_id=find("id"))
-    return Columns(*names, student_id=find(_STUDENT_ID), canvas_id=None)
+ROLES = {
+    "name": gettext_lazy("Whole name"),
+    "first_name": gettext_lazy("First name"),
+    "preferred_name": gettext_lazy("Preferred first name"),
+    "surname": gettext_lazy("Surname"),
+    "id": gettext_lazy("Student id"),
+    "canvas_id": gettext_lazy("Canvas id"),
+    "section": gettext_lazy("Section"),
+}
+# Each role has its surest heading first. Case, accents, spaces and punctuation are ignored.
+_HEADINGS = {
+    "name": "student name, full name, pupil name, student full name, name, names, student, "
+    "students, pupil, pupils, learner, display name, last name first name, first name last name, "
+    "last first, schüler, schülerin, schüler in, nom complet, élève, nom, nombre completo, alumno, "
+    "alumno a, estudiante, nombre y apellidos, apellidos y nombre, nombre, nome, naam, фио, 姓名",
+    "first_name": "first name, given name, forename, first, student first name, legal forename, "
+    "legal first name, given names, vorname, vornamen, prénom, nombres, voornaam, имя",
+    "preferred_name": "preferred first name, preferred forename, preferred given name, rufname",
+    "surname": "last name, family name, surname, last, student last name, preferred surname, "
+    "preferred last name, legal surname, legal last name, nachname, familienname, nom de famille, "
+    "apellidos, apellido, primer apellido, apellido paterno, apellido 1, cognome, sobrenome, "
+    "achternaam, фамилия",
+    "second_surname": "segundo apellido, apellido materno, apellido 2",
+    "id": "sis user id, student id, student number, student no, student id number, id number, "
+    "id nummer, número de id, numéro d'identification, sis id, pupil id, pupil number, local id, "
+    "org defined id, unique user id, admission number, admission no, adno, upn, roll number, "
+    "roll no, identifier, matrikelnummer, schülernummer, schüler id, matricule, matrícula, nia, "
+    "学号, sourced id, user id, id",
+    "section": "section, sections, section name, group, groups, class, class name, homeroom, reg, "
+    "reg group, registration form, tutor group, period, klasse, gruppe, gruppen, grupo, grupos, "
+    "classe, groupe, groupes",
+}
 
 
 def _key(heading: str) -> str:
     words = re.sub(r"\(.*\)|['’]s\b", "", heading[:100].replace("#", "number"))
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", words).casefold()))
+
+
+_KEYS = {role: list(map(_key, headings.split(","))) for role, headings in _HEADINGS.items()}
+
+
+def _roles(columns: list[Column]) -> tuple[list[str], bool]:
+    if not any(heading for heading, _ in columns):  # a name on each line, or “López, Ana”
+        texts = "\n".join(text for _, cells in columns for text in cells)
+        odd = r"(?m)[;\t|@]|\d{3}|^\d" if len(columns) == 1 else r"[;\t|@\d]"
+        return ["name"] * len(columns) * (len(columns) < 3 and not re.search(odd, texts)), False
+    place = {_key(heading): at for at, (heading, _) in reversed(list(enumerate(columns)))}
+    found = {role: [place[key] for key in keys if key in place] for role, keys in _KEYS.items()}
+    if "section" in place and place.keys() & {"sisuserid", "sisloginid"}:
+        found["canvas_id"] = [place["id"]] if "id" in place else []
+        found["id"] = [place["sisuserid"]] if "sisuserid" in place else []
+    best = {role: max(ats, key=lambda at: len(columns[at][1])) for role, ats in found.items() if ats}
+    roles = {at: role.removeprefix("second_") for role, at in best.items()}
+    # Beside “Vorname”, a column called “Name” holds only the surname; and the other way round.
+    for part, other in (("first_name", "surname"), ("surname", "first_name")):
+        if best.keys() >= {"name", part} and other not in best:
+            wholes, parts = (columns[best[role]][1] for role in ("name", part))
+            if not all(text.strip() in whole for whole, text in zip(wholes, parts, strict=False)):
+                roles[best["name"]] = other
+    has_names = bool(best.keys() & {"name", "first_name", "surname"})
+    return [roles.get(at, "") for at in range(len(columns))], has_names
+
+
+GUESSER = Guesser(
+    is_heading=lambda text: any(_key(text) in keys for keys in _KEYS.values()),
+    are_headings=lambda columns: False,
+    roles=_roles,
+)

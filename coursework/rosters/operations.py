@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from django.db import transaction
 
@@ -10,9 +11,8 @@ from classrooms.accounts.slips import issue_slip
 from classrooms.classes.operations import lock, require_places, save_student_account
 from classrooms.models import Classroom, Membership, Role, User
 from classrooms.names import loose_name_key, name_key
-from tokenizers_app.engines import refusals_as
 
-from .students import RosterEntry, read_roster
+from .students import RosterEntry
 
 
 @dataclass(frozen=True)
@@ -22,47 +22,68 @@ class Step:
     listed: RosterEntry
     member: Membership | None  # who they already are in this class
     account: User | None  # theirs from another of the teacher's classes
+    old_name: str = ""  # the member's, if the roster has another
+    is_clash: bool = False  # the member has the id, but seems to be somebody else
 
     @property
     def outcome(self) -> str:
+        if self.is_clash:
+            return "id is taken"
         if self.member:
             return "stays removed" if self.member.is_removed else "already in"
         return "keeps their account" if self.account else "new"
 
 
-def plan_import(data: bytes, *, by: Membership) -> list[Step]:
+def plan_import(
+    roster: Sequence[RosterEntry], *, by: Membership, rename: bool = False
+) -> list[Step]:
+    """With `rename`, an id settles who a student is, however much the name differs."""
     by.classroom.require_active()
-    with refusals_as("file"):
-        roster = read_roster(data)
-    members = _match(roster, list(by.classroom.memberships.filter(is_teacher=False)))
-    accounts = _accounts_elsewhere(by)
-    steps = [
-        Step(each, member, accounts.get((each.student_id, name_key(each.name))))
-        for each, member in zip(roster, members, strict=True)
-    ]
+    present = list(by.classroom.memberships.filter(is_teacher=False))
+    members, accounts = _match(roster, present), _accounts_elsewhere(by)
     require_places(by.classroom, members.count(None))
-    return steps
+    taken = {loose_name_key(each.name) for each in present}
+
+    def step(listed: RosterEntry, member: Membership | None) -> Step:
+        if member is None or member.name == listed.name:
+            return Step(listed, member, accounts.get((listed.student_id, name_key(listed.name))))
+        old, new = loose_name_key(member.name), loose_name_key(listed.name)
+        is_clash = not rename and old != new and (new in taken or not _are_alike(old, new))
+        return Step(listed, member, None, member.name, is_clash)
+
+    return list(map(step, roster, members))
 
 
 @transaction.atomic
-def import_roster(data: bytes, *, by: Membership) -> list[Step]:
+def import_roster(
+    roster: Sequence[RosterEntry], *, by: Membership, rename: bool = False
+) -> list[Step]:
     lock(by.classroom)
-    steps = plan_import(data, by=by)
-    for step in steps:
+    steps = plan_import(roster, by=by, rename=rename)
+    for step in (step for step in steps if not step.is_clash):
         listed = step.listed
         member = step.member or Membership(
-            classroom=by.classroom, user=step.account or _new_account(listed), name=listed.name
+            classroom=by.classroom, user=step.account or _new_account(listed)
         )
+        member.name = listed.name
         member.student_id = listed.student_id or member.student_id
         member.canvas_id = listed.canvas_id or member.canvas_id
+        member.sections = list(listed.sections) or member.sections
         member.save()
     return steps
+
+
+def _are_alike(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether one name could be the other, corrected: they share a word, or most letters."""
+    is_close = SequenceMatcher(None, " ".join(old), " ".join(new)).ratio() > 0.7
+    return is_close or not set(old).isdisjoint(new)
 
 
 def _match(roster: Sequence[RosterEntry], members: list[Membership]) -> list[Membership | None]:
     """Each entry's member: by id, or else by a name that is unique in the roster, accents aside."""
     names = Counter(name_key(each.name) for each in roster)
     loose_names = Counter(loose_name_key(each.name) for each in roster)
+    ids = {each.student_id for each in roster}
     by_id = {("school", each.student_id): each for each in members if each.student_id}
     by_id |= {("canvas", each.canvas_id): each for each in members if each.canvas_id}
     by_name = {name_key(each.name): each for each in members}
@@ -74,7 +95,7 @@ def _match(roster: Sequence[RosterEntry], members: list[Membership]) -> list[Mem
         namesake = by_name.get(key) if names[key] == 1 else None
         if namesake is None and loose_names[loose_key] == 1:
             namesake = by_loose_name.get(loose_key)
-        is_another = namesake and namesake.student_id and listed.student_id
+        is_another = namesake and namesake.student_id and (listed.student_id or namesake.student_id in ids)
         return known or (None if is_another else namesake)
 
     return [match(each) for each in roster]

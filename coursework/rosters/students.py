@@ -1,28 +1,30 @@
-"""A roster file in, students out. Only names and ids are read; other columns are dropped."""
+"""A roster file in, students out. Only names, ids and sections are read."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from classrooms.models import PERSON_NAME_LENGTH, STUDENT_ID_LENGTH
+from django.utils.translation import gettext as _
+
+from classrooms.models import PERSON_NAME_LENGTH, SECTION_LENGTH, STUDENT_ID_LENGTH
 from classrooms.names import name_key, tidy_name
-from tokenizers_app.readers import ReadError
+from tokenizers_app.readers import Limits, ReadError, ReadOptions, Refused
+from tokenizers_app.readers.files import read_whole
+from tokenizers_app.readers.table import FoundTable, Row
+from tokenizers_app.tables.sheets import Sheet, choose_sheet
 
-from .columns import Columns, Row, cell, columns_of
-from .files import tables_in
+from .columns import GUESSER
 
-_TITLE_ROWS = 30
+MOST_BYTES = 5 * 2**20
+_LIMITS = Limits(
+    MOST_BYTES, files=500, file_bytes=4 * MOST_BYTES, unpacked_bytes=4 * MOST_BYTES, pages=0
+)
 _NOT_A_STUDENT = re.compile(
-    r"points possible|student, test|test student|(grand )?totals?(\W.*\d.*|:)?|#.*|[\W_]+",
-    re.IGNORECASE,
+    r"(?i)points possible|student, test|test student|(grand )?totals?(\W.*\d.*|:)?|#.*|[\W_]*"
 )
 # Such as “Exported: 3 September” or “28 students”, alone in a row below the table.
-_NOTE = re.compile(r".*:.*|\d+ \w+|(\S+ ){6}.*|(?=.*\d)(\S+ ){2}.*")
-_ROUNDED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
-_NO_NAMES = (
-    "No column of names was found. Head one “Name”, or two “First name” and “Last name”; "
-    "ids go under “Student ID”."
-)
+_NOTE = re.compile(r".*:.*|\d+ \w+|(\S+ ){6}.*\w{3}\.|(?=.*\d)(\S+ ){2}.*")
+# Exports dress up the id 042 as ="042" or '042, and 42 as 42.0.
+_DRESSED = re.compile(r"""^(?:="(.*)"|'(\d+)|(\d+)\.0)$""")
 
 
 @dataclass(frozen=True)
@@ -30,101 +32,75 @@ class RosterEntry:
     name: str
     student_id: str = ""
     canvas_id: str = ""
+    sections: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class _Table:
-    rows: list[Row]
-    top: int
-    columns: Columns
-
-    @property
-    def known_columns(self) -> int:
-        return sum(at is not None for at in vars(self.columns).values())
+class Roster:
+    students: list[RosterEntry]
+    left_out: dict[int, str]  # the rows that are no student
 
 
-def read_roster(data: bytes) -> list[RosterEntry]:
-    tables = tables_in(data)
-    headed = [table for rows in tables if (table := _headed(rows))]
-    if data.startswith(b"PK") and len(headed) > 1:
-        raise ReadError("Several sheets list students. Keep only this class's sheet in the file.")
-    table = max(headed, key=lambda each: each.known_columns) if headed else _bare_list(tables)
-    students = _without_repeats(_students(table))
-    if not students:
-        raise ReadError("The roster lists no students.")
-    return students
+def open_roster(data: bytes | str, options: ReadOptions) -> Sheet:
+    if isinstance(data, str):
+        data, options = data.encode(), replace(options, encoding="utf-8")
+    if len(data) > MOST_BYTES:
+        raise ReadError(_("A roster can be up to 5 MB. Keep only the names and the ids."))
+    if not data.strip():
+        raise ReadError(_("The roster lists no students."))
+    results = read_whole("roster.xls", data, options, _LIMITS)  # any table may go by that name
+    if not any(isinstance(each, FoundTable) for each in results):
+        causes = [each.reason for each in results if isinstance(each, Refused)][:1]
+        raise ReadError(" ".join([_("This is not a CSV or xlsx file that can be read."), *causes]))
+    sheets = [replace(each, name=each.name.partition("/")[2]) for each in results]
+    return choose_sheet(sheets, options, GUESSER)
 
 
-def _headed(rows: list[Row]) -> _Table | None:
-    """The table under the row with the most known headings. A title above may look like one."""
-    found = [
-        _Table(rows, top, columns)
-        for top, row in enumerate(rows[:_TITLE_ROWS])
-        if (columns := columns_of(row))
-    ]
-    return max(found, key=lambda table: table.known_columns, default=None)
-
-
-def _bare_list(tables: list[list[Row]]) -> _Table:
-    """A table from a name on each line, with a comma at most, as in “López, Ana”."""
-    lines = [[text for text in row if text.strip()] for row in (tables[0] if tables else [])]
-    if any(len(line) > 2 or re.search(r"[;\t|@]|\d{3}|^\d", "".join(line)) for line in lines):
-        raise ReadError(_NO_NAMES)
-    if any(len(line) == 2 and re.search(r"\d", "".join(line)) for line in lines):
-        raise ReadError(_NO_NAMES)
-    return _Table([[", ".join(line)] for line in lines], -1, Columns(0, None, None, None, None))
-
-
-def _students(table: _Table) -> Iterator[tuple[int, RosterEntry]]:
-    columns, header = table.columns, table.rows[table.top] if table.top >= 0 else [""]
-    for line, row in enumerate(table.rows[table.top + 1 :], table.top + 2):
-        if len(header) == 1:
-            row = [", ".join(filter(str.strip, row))]
-        name = tidy_name(columns.name_in(row))
-        ids = [tidy_name(cell(row, at)) for at in (columns.student_id, columns.canvas_id)]
-        if len(row) < len(header) and "\n" in "".join(row):
-            raise ReadError(f"Row {line} opens a quote that is not closed. Close it, or remove it.")
-        filled = [text.strip() for text in row if text.strip()]
-        is_note = len(filled) == 1 and _NOTE.fullmatch(filled[0])
-        if row == header or is_note or _NOT_A_STUDENT.fullmatch(name or "".join(filled[:1])):
-            continue
-        if not name and any(ids):
-            raise ReadError(f"Row {line} has the id {max(ids)[:40]} but no name. Add the name.")
-        if name:
-            yield line, _checked(RosterEntry(name, *ids), line, row[len(header) :])
-
-
-def _checked(student: RosterEntry, line: int, beyond_the_header: Row) -> RosterEntry:
-    if any(text.strip() for text in beyond_the_header):
-        raise ReadError(
-            f"Row {line} has more cells than the header. Put quotes around a name with a comma."
-        )
-    if len(student.name) > PERSON_NAME_LENGTH:
-        raise ReadError(f"The name in row {line} is over {PERSON_NAME_LENGTH} characters.")
-    if max(len(student.student_id), len(student.canvas_id)) > STUDENT_ID_LENGTH:
-        raise ReadError(f"The id in row {line} is over {STUDENT_ID_LENGTH} characters.")
-    if _ROUNDED_BY_EXCEL.fullmatch(student.student_id):
-        raise ReadError(
-            f"A spreadsheet has rounded the id in row {line} to {student.student_id}. "
-            "Import the school's own export, or save it as xlsx."
-        )
-    return student
-
-
-def _without_repeats(students: Iterator[tuple[int, RosterEntry]]) -> list[RosterEntry]:
+def students_in(sheet: Sheet) -> Roster:
     """Each student once. Exports often list one for each section or guardian."""
+    if not {"name", "first_name", "preferred_name", "surname"} & set(sheet.layout.roles):
+        raise ReadError(_("No column of names was found. Say which column holds them."))
+    left_out: dict[int, str] = {}
     seen: dict[object, tuple[int, RosterEntry]] = {}
-    for line, student in students:
-        has_id = student.student_id or student.canvas_id
-        key = (
-            (student.student_id, student.canvas_id) if has_id else " ".join(name_key(student.name))
-        )
-        first_line, first = seen.setdefault(key, (line, student))
-        if first_line != line and not has_id:
-            raise ReadError(
-                f"Rows {first_line} and {line} are both “{student.name}”. Remove one, or tell "
-                "them apart with an initial or a student id."
-            )
-        if name_key(first.name) != name_key(student.name):
-            raise ReadError(f"Rows {first_line} and {line} give the id {has_id} to two students.")
-    return [student for _, student in seen.values()]
+    for number, row in sheet.table.body(sheet.layout):
+        new, filled = _entry(row, sheet.layout.roles), [tidy_name(text) for text in row if text.strip()]
+        has_id = new.student_id or new.canvas_id
+        is_note = len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or GUESSER.is_heading(filled[0]))
+        if is_note or _NOT_A_STUDENT.fullmatch(new.name or (filled[0] if has_id else "")):
+            left_out[number] = " ".join(filled)[:100]
+            continue
+        key = (new.student_id, new.canvas_id) if has_id else " ".join(name_key(new.name))
+        first_row, first = seen.get(key, (number, new))
+        entry = replace(first, sections=tuple(dict.fromkeys(first.sections + new.sections)))
+        if fault := _fault(new, first, is_repeat=first_row != number):
+            raise ReadError(fault % {"row": number, "first": first_row, "id": has_id[:40], "name": new.name})
+        seen[key] = first_row, entry
+    if not seen:
+        raise ReadError(_("The roster lists no students."))
+    return Roster([entry for _row, entry in seen.values()], left_out)
+
+
+def _entry(row: Row, roles: Row) -> RosterEntry:
+    def said(role: str) -> list[str]:
+        cells = (tidy_name(text) for text, its in zip(row, roles, strict=False) if its == role)
+        return [_DRESSED.sub(r"\1\2\3", text) for text in cells if text]
+
+    parts, whole = [said("preferred_name") or said("first_name"), said("surname")], said("name")
+    name = " ".join(parts[0] + parts[1]) if all(parts) or not whole else ", ".join(whole)
+    return RosterEntry(name, "".join(said("id")), "".join(said("canvas_id")), (*said("section"),))
+
+
+def _fault(new: RosterEntry, first: RosterEntry, is_repeat: bool) -> str:
+    longest_id = max(len(new.student_id), len(new.canvas_id))
+    too_long = len(new.name) > PERSON_NAME_LENGTH or longest_id > STUDENT_ID_LENGTH
+    if not new.name:
+        return _("Row %(row)d has the id %(id)s but no name. Add the name.")
+    if too_long or any(len(section) > SECTION_LENGTH for section in new.sections):
+        return _("The name, id or section in row %(row)d is too long. Shorten it.")
+    if re.fullmatch(r"(?i)\d[.,]\d+E\+\d+", new.student_id):
+        return _("A spreadsheet has rounded the id in row %(row)d to %(id)s. Save it as xlsx.")
+    if is_repeat and not longest_id:
+        return _("Rows %(first)d and %(row)d are both “%(name)s”. Add an initial or an id to each.")
+    if name_key(first.name) != name_key(new.name):
+        return _("Rows %(first)d and %(row)d give the id %(id)s to two students.")
+    return ""

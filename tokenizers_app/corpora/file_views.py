@@ -1,8 +1,5 @@
 """The pages for a corpus's files: adding, reading, reading another way and removing."""
 
-import codecs
-from dataclasses import dataclass
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Q
@@ -15,10 +12,9 @@ from classrooms.lookup import visible_or_404
 from classrooms.permissions import require_editable, signed_in_user
 
 from ..models import Corpus, CorpusFile, Outcome
-from ..readers import ENCODINGS
-from ..readers.results import printable
+from ..tables.forms import Choice, encoding_choices
 from .documents import copies
-from .forms import AddForm, ReadAgainForm
+from .forms import ROLES, AddForm, ReadAgainForm
 from .operations import add_to_corpus, forget_originals, read_again, remove_from_corpus
 from .text import read_text
 
@@ -26,37 +22,8 @@ _PAGE_CHARACTERS = 20_000
 _PREVIEW_CHARACTERS = 600
 
 
-@dataclass(frozen=True)
-class Choice:
-    value: str
-    label: str
-    preview: str
-
-
-def encoding_choices(file: CorpusFile) -> list[Choice]:
-    """The encodings to offer: the present one, then each under which the sample is valid."""
-    sample = bytes(file.sample)
-    names = [name for name in ENCODINGS if name == file.encoding or _could_be(sample, name)]
-    names.sort(key=lambda name: name != file.encoding)
-    return [Choice(name, ENCODINGS[name], _shown(sample, name)) for name in names if sample]
-
-
-def _could_be(sample: bytes, encoding: str) -> bool:
-    # Nearly any bytes are valid UTF-16, so it is offered only where ASCII words are not seen.
-    if encoding.startswith("utf-16") and b"\0" not in sample and sample.count(b" ") > 5:
-        return False
-    return "\ufffd" not in _decoded(sample, encoding)
-
-
-def _decoded(sample: bytes, encoding: str) -> str:
-    return codecs.getincrementaldecoder(encoding)("replace").decode(sample)
-
-
-def _shown(sample: bytes, encoding: str) -> str:
-    return printable(" ".join(_decoded(sample, encoding).lstrip("\ufeff").split()))
-
-
 def column_choices(file: CorpusFile) -> list[Choice]:
+    """For a table that was read by a release that stored no layout."""
     return [Choice(name, name, preview) for name, preview in file.columns]
 
 
@@ -108,10 +75,9 @@ def reading_options(request: HttpRequest, pk: str, file_id: str) -> HttpResponse
     alike = _read_alike(file)
     form = ReadAgainForm(posted(request), initial=file.options)
     if form.is_valid():
-        changes = dict(form.cleaned_data)
-        files = [file, *(alike if changes.pop("for_all") else [])]
+        files = [file, *(alike if form.cleaned_data["for_all"] else [])]
         with errors_on(form):
-            read_again(corpus, files, by=signed_in_user(request), **changes)
+            read_again(corpus, files, by=signed_in_user(request), **form.choices())
             return redirect(corpus)
     text = read_text(file.document, 0, _PREVIEW_CHARACTERS) if file.document else [""]
     return render_form(
@@ -121,7 +87,9 @@ def reading_options(request: HttpRequest, pk: str, file_id: str) -> HttpResponse
         corpus=corpus,
         file=file,
         preview="".join(text),
-        encodings=encoding_choices(file),
+        encodings=encoding_choices(bytes(file.sample), file.encoding),
+        is_open=file.encoding_guessed or not file.columns,
+        roles=ROLES,
         columns=column_choices(file),
         alike=len(alike),
     )
@@ -133,7 +101,13 @@ def _read_alike(file: CorpusFile) -> list[CorpusFile]:
         return []
     same = ("format", "encoding", "encoding_guessed", "column")
     others = file.corpus.files.filter(**{name: getattr(file, name) for name in same})
-    return list(others.exclude(Q(pk=file.pk) | Q(upload=None)).select_related("upload"))
+    others = others.exclude(Q(pk=file.pk) | Q(upload=None)).select_related("upload")
+    return [other for other in others.iterator(100) if _shape(other) == _shape(file)]
+
+
+def _shape(file: CorpusFile) -> list[object]:
+    layout = [file.layout.get(key) for key in ("separator", "first_row", "roles")]
+    return layout + [name for name, _ in file.columns] if file.layout else []
 
 
 @require_POST

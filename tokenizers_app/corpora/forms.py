@@ -1,12 +1,16 @@
+from typing import Any
+
 from django import forms
 from django.conf import settings
+from django.utils.translation import gettext_lazy as _
 
 from bpe_common.forms import ExactTextField, ManyFilesField
 from classrooms.models import NAME_LENGTH
 
 from ..models import Corpus
-from ..readers import ENCODINGS
+from ..tables.forms import TableForm
 
+ROLES = {"text": _("Text")}
 READ_AS = [("", "Decide from the file"), ("text", "Plain text, as it is"), ("table", "A table")]
 
 
@@ -28,12 +32,15 @@ class NewCorpusForm(AddForm):
     name = forms.CharField(max_length=NAME_LENGTH)
 
 
-class ReadAgainForm(forms.Form):
-    encoding = forms.ChoiceField(choices=list(ENCODINGS.items()), required=False)
+class ReadAgainForm(TableForm):
     column = forms.CharField(max_length=300, required=False, strip=False)
     read_as = forms.ChoiceField(choices=READ_AS, required=False, widget=forms.RadioSelect)
     drop_gutenberg = forms.BooleanField(required=False)
     for_all = forms.BooleanField(required=False)
+
+    def choices(self) -> dict[str, Any]:
+        own = ("column", "read_as", "drop_gutenberg")
+        return super().choices() | {name: self.cleaned_data[name] for name in own}
 
 
 class CorpusForm(forms.ModelForm):

@@ -128,7 +128,9 @@ def read_again(corpus: Corpus, files: Iterable[CorpusFile], *, by: User, **chang
     require_editable(corpus, by)
     require_may_train(by)
     # Files that share an archive and their options are read in one pass over it.
-    tasks: dict[tuple[str, ReadOptions], Task] = {}
+    tasks: dict[tuple[str, str], Task] = {}
+    if changes.get("column"):
+        changes.setdefault("roles", ())
     for file in files:
         if file.upload is None:
             raise ValidationError(f"The original of “{file.name}” is not kept. Upload it again.")
@@ -138,7 +140,7 @@ def read_again(corpus: Corpus, files: Iterable[CorpusFile], *, by: User, **chang
             # The column's name will be spelled differently, but its place stays.
             options = replace(options, column=str(names.index(options.column) + 1))
         task = Task(file.upload.pk, file.upload.size, options)
-        tasks.setdefault((task.upload, options), task).replaces[file.name] = file.pk
+        tasks.setdefault((task.upload, repr(options)), task).replaces[file.name] = file.pk
     if tasks:
         queue = queue_for(sum(task.size for task in tasks.values()))
         announce(queue_reading(corpus, list(tasks.values()), queue))
@@ -156,6 +158,6 @@ def forget_originals(corpus: Corpus, *, by: User) -> None:
     """Deletes the kept uploads, and with them whatever they held besides the text."""
     require_editable(corpus, by)
     lock(corpus)
-    corpus.files.update(upload=None, columns=[], sample=b"")
+    corpus.files.update(upload=None, columns=[], layout={}, sample=b"")
     settle(corpus)
     note_deletion()

@@ -75,6 +75,8 @@ class _Reader:
                 file.reason = result.reason
             if _has_choices(result, task.options):
                 file.upload, file.sample = upload, getattr(result, "sample", b"")
+                if layout := getattr(result, "layout", None):
+                    file.layout = asdict(layout)
             yield file
         self.bytes_done += task.size
 
@@ -120,8 +122,8 @@ def _results(upload: Upload, task: Task, limits: Limits) -> Iterator[Found | Ski
 def _has_choices(result: Found | Skipped | Refused, options: ReadOptions) -> bool:
     """Whether reading it with other options could give another text."""
     if isinstance(result, Found):
-        return bool(result.sample or len(result.columns) > 1 or result.gutenberg)
-    return isinstance(result, Refused) and bool(result.sample or options.column)
+        return bool(result.sample or result.layout or result.gutenberg)
+    return isinstance(result, Refused) and bool(result.sample or result.layout or options.column)
 
 
 def _publish(reading: Reading, results: Sequence[tuple[Task, list[CorpusFile]]]) -> None:

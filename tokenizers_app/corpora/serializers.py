@@ -1,14 +1,14 @@
-from dataclasses import fields
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from bpe_common.api_fields import ExactTextField
 from classrooms.models import NAME_LENGTH
 
 from ..models import Corpus, CorpusFile, CorpusState, Job
-from ..readers import ReadOptions
-from ..readers.encodings import ENCODINGS, canonical
+from ..tables.serializers import LayoutSerializer, TableChoicesSerializer, options_in, roles_field
+from .forms import ROLES
 from .search import QUERY_LENGTH
 
 
@@ -28,16 +28,14 @@ class CorpusSerializer(serializers.ModelSerializer):
         return min(readings.values_list("progress", flat=True), default=1)
 
 
-class OptionsSerializer(serializers.Serializer):
-    encoding = serializers.CharField(required=False, allow_blank=True, max_length=40)
+class OptionsSerializer(TableChoicesSerializer):
     column = serializers.CharField(required=False, allow_blank=True, max_length=300)
+    roles = roles_field(
+        serializers.ChoiceField(list(ROLES), allow_blank=True),
+        "For each column, `text` or empty. It takes the place of `column`.",
+    )
     read_as = serializers.ChoiceField(["text", "table"], required=False, allow_blank=True)
     drop_gutenberg = serializers.BooleanField(required=False)
-
-    def validate_encoding(self, label: str) -> str:
-        if label and not canonical(label):
-            raise serializers.ValidationError(f"Use one of {', '.join(ENCODINGS)}.")
-        return canonical(label)
 
 
 class AdditionSerializer(OptionsSerializer):
@@ -51,9 +49,9 @@ class AdditionSerializer(OptionsSerializer):
 
     def validate(self, data: dict[str, Any]) -> dict[str, Any]:
         """The data as the operations' keyword arguments."""
-        options = {key.name: data.pop(key.name) for key in fields(ReadOptions) if key.name in data}
+        options = options_in(data)
         data["files"], data["paths"] = data.pop("file", []), data.pop("path", [])
-        return {"text": None, "options": ReadOptions(**options), **data}
+        return {"text": None, "options": options, **data}
 
 
 class NewCorpusSerializer(AdditionSerializer):
@@ -65,6 +63,7 @@ class NewCorpusSerializer(AdditionSerializer):
 class CorpusFileSerializer(serializers.ModelSerializer):
     characters = serializers.IntegerField(source="document.characters", default=0)
     columns = serializers.SerializerMethodField()
+    table = serializers.SerializerMethodField()
     can_read_again = serializers.SerializerMethodField()
     same_as = serializers.SerializerMethodField(help_text="An earlier file with the same text.")
 
@@ -72,10 +71,14 @@ class CorpusFileSerializer(serializers.ModelSerializer):
         model = CorpusFile
         fields = ["id", "name", "outcome", "reason", "characters", "format", "encoding"]
         fields += ["encoding_guessed", "column", "columns", "gutenberg"]
-        fields += ["can_read_again", "same_as"]
+        fields += ["table", "can_read_again", "same_as"]
 
     def get_columns(self, file: CorpusFile) -> list[str]:
         return [name for name, _ in file.columns] if self.context["editable"] else []
+
+    @extend_schema_field(LayoutSerializer(allow_null=True))
+    def get_table(self, file: CorpusFile) -> dict[str, Any] | None:
+        return LayoutSerializer(file.layout).data if file.layout and self.context["editable"] else None
 
     def get_can_read_again(self, file: CorpusFile) -> bool:
         return self.context["editable"] and file.upload_id is not None

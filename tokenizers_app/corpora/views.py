@@ -137,9 +137,7 @@ def _files(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
         "documents": counts.get(Outcome.READ, 0),
         "copies": len(copies),
         "guessed": changeable.filter(encoding_guessed=True),
-        "tables": changeable.filter(options__column="", columns__1__isnull=False).exclude(
-            column=""
-        ),
+        "tables": changeable.filter(layout__is_sure=False).exclude(column=""),
         "gutenberg": changeable.filter(gutenberg=True).count(),
         "has_originals": changeable.exists(),
     }

@@ -68,6 +68,7 @@ class CorpusFile(models.Model):
     upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="files")
     options = models.JSONField(default=dict)
     columns = models.JSONField(default=list, help_text="Each column's name and first cells.")
+    layout = models.JSONField(default=dict, help_text="Of a table, with its first rows.")
     sample = models.BinaryField(default=b"")
 
     class Meta:

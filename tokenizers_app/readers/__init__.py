@@ -3,12 +3,13 @@
 from .encodings import ENCODINGS
 from .files import read_file
 from .plain import read_pasted
-from .results import EVERY_COLUMN, Found, Limits, ReadError, ReadOptions, Refused, Skipped
+from .results import EVERY_COLUMN, Found, Layout, Limits, ReadError, ReadOptions, Refused, Skipped
 
 __all__ = [
     "ENCODINGS",
     "EVERY_COLUMN",
     "Found",
+    "Layout",
     "Limits",
     "ReadError",
     "ReadOptions",

@@ -41,6 +41,10 @@ class Budget:
                 "Upload a part of it, or remove other documents first."
             )
 
+    def add_text(self, size: int) -> None:
+        self.check_text(size)
+        self._text += size
+
     def counting_text(self, pieces: Iterable[str]) -> Iterator[str]:
         """Passes the text on within the limit. Only a document read to its end uses up room."""
         size = 0

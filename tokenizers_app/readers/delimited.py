@@ -2,116 +2,74 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
-from .results import Found, Limits, ReadError
-from .streams import peek
-from .table import SAMPLE_ROWS, Row, extent, header_index, read_table
+from .results import SEPARATORS, Limits, ReadError
+from .streams import lines_of, peek
+from .table import SAMPLE_ROWS, Row, Table, extent, first_full_row
 
-SEPARATORS = "\t;,|"
-NO_SEPARATOR = "\x1f"
 EXCEL_COLUMNS = 16_384
 EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
+MARKDOWN_FENCE = re.compile(r"```\w*")  # around a table that was copied out of a chat
 csv.field_size_limit(2**31 - 1)  # the module's own 131,072 characters is less than a long essay
 
 
-@dataclass(frozen=True)
-class Dialect:
-    separator: str
-    quoted: bool = True
-    padded: bool = False
-
-
-def read_delimited(
-    name: str, text: Callable[[], Iterator[str]], wanted: str, limits: Limits
-) -> Found:
-    """Reads a CSV or TSV file. `text` gives the file's text afresh each time."""
+def read_delimited(text: Callable[[], Iterator[str]], chosen: str, limits: Limits) -> Table:
+    """`text` gives the file's text afresh each time."""
     start, _ = peek(text())
     hint = EXCEL_HINT.match(start)
-    dialect = Dialect(hint[1]) if hint else _dialect(start)
-    if dialect.separator in ("\t", NO_SEPARATOR) and not _parses(text(), dialect, limits):
-        dialect = replace(dialect, quoted=False)  # here a quote is often just a quote
-    rows = islice(_rows(text(), dialect, limits), 1 if hint else 0, None)
-    format = "tsv" if dialect.separator == "\t" else "csv"
-    return read_table(name, format, rows, wanted, dialect.separator)
+    fits = {each: _fit(start, each) for each in SEPARATORS.values()}
+    separator = SEPARATORS.get(chosen) or (hint[1] if hint else max(fits, key=fits.__getitem__))
+    is_tight = fits.get(separator, (0, True))[1]
+    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": not is_tight}
+    if separator in (SEPARATORS["tab"], SEPARATORS["none"]):
+        try:
+            deque(_rows(text(), limits, dialect), maxlen=0)
+        except ReadError:  # here a quote is often just a quote
+            dialect["quoting"] = csv.QUOTE_NONE
+    return Table(islice(_rows(text(), limits, dialect), bool(hint), None), separator)
 
 
-def _dialect(start: str) -> Dialect:
-    samples = {separator: _sample(start, separator) for separator in SEPARATORS}
-    fits = {separator: _fit(sample, separator) for separator, sample in samples.items()}
-    best = max(SEPARATORS, key=lambda separator: fits[separator])
-    if not fits[best][0]:
-        return Dialect(NO_SEPARATOR)
-    return Dialect(best, padded=_is_padded(samples[best][header_index(samples[best])]))
-
-
-def _sample(start: str, separator: str) -> list[Row]:
-    lines = start.split("\n")[: 20 * SAMPLE_ROWS]
-    rows = csv.reader((line + "\n" for line in lines), delimiter=separator)
-    return list(islice(filter(extent, rows), SAMPLE_ROWS))
-
-
-def _is_padded(row: Row) -> bool:
-    return len(row) > 1 and all(cell.startswith(" ") for cell in row[1:])
-
-
-def _fit(sample: list[Row], separator: str) -> tuple[float, bool]:
-    """The share of rows that split as the first full row does, and whether none looks cut."""
-    split = [row for row in sample if len(row) > 1]
+def _fit(start: str, separator: str) -> tuple[float, bool]:
+    """The share of rows that split alike, and whether no space follows each separator."""
+    rows = csv.reader(lines_of([start], len(start)), delimiter=separator)
+    sample = list(islice(filter(extent, rows), SAMPLE_ROWS))
+    split = {at: row for at, row in enumerate(sample) if len(row) > 1}
     if not split:
-        return 0, False
-    starts_split = len(sample[0]) > 1 and not _is_padded(sample[0])
-    top = split[header_index(split)]
+        return (0 if separator == SEPARATORS["none"] else -1), True
+    top = split[first_full_row(split)]
     # In a single column of sentences, commas are followed by spaces, and so is a "header".
-    is_prose = _is_padded(top) and any(len(cell.split()) > 3 or "." in cell for cell in top)
-    share = Counter(map(len, split)).most_common(1)[0][1] / len(sample)
+    is_prose = len(split) < 2 or any(len(text.split()) > 3 or text[-1:] == "." for text in top)
     few = len(split) < len(sample) / 2 and len(sample) - len(split) > 4
-    if not starts_split and (is_prose or few or (_is_padded(top) and len(split) < 2)):
-        return 0, False
+    starts_split = 0 in split and not _is_padded(split[0])
+    if not starts_split and (few or (_is_padded(top) and is_prose)):
+        return -1, not _is_padded(top)
+    share = Counter(map(len, split.values())).most_common(1)[0][1] / len(sample)
     return share, not _is_padded(top)
 
 
-def _parses(pieces: Iterable[str], dialect: Dialect, limits: Limits) -> bool:
-    with suppress(ReadError):
-        for _ in _rows(pieces, dialect, limits):
-            pass
-        return True
-    return False
+def _is_padded(row: Row) -> bool:
+    return all(text.startswith(" ") for text in row[1:])
 
 
-def _rows(pieces: Iterable[str], dialect: Dialect, limits: Limits) -> Iterator[Row]:
+def _rows(pieces: Iterable[str], limits: Limits, dialect: dict[str, Any]) -> Iterator[Row]:
     first_line, size = 1, 0
-
-    def check(length: int) -> None:
-        if length > limits.record_characters:
-            raise ReadError(
-                f"The row at line {first_line:,} is over the limit of "
-                f"{limits.record_characters:,} characters. Look for a quote that is not closed."
-            )
 
     def lines() -> Iterator[str]:
         nonlocal size
-        unfinished = ""
-        for piece in pieces:
-            *finished, unfinished = (unfinished + piece).split("\n")
-            for line in finished:
-                size += len(line) + 1
-                check(size)
-                yield line + "\n"
-            check(len(unfinished))
-        yield unfinished
+        for line in lines_of(pieces, limits.record_characters):
+            size += len(line)
+            if size > limits.record_characters:
+                raise ReadError(
+                    f"The row at line {first_line:,} is over the limit of "
+                    f"{limits.record_characters:,} characters. Look for a quote that is not closed."
+                )
+            yield line
 
-    reader = csv.reader(
-        lines(),
-        delimiter=dialect.separator,
-        quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
-        skipinitialspace=dialect.padded,
-        strict=True,
-    )
+    reader = csv.reader(lines(), strict=True, **dialect)
     try:
         for row in reader:
             if len(row) > EXCEL_COLUMNS:
@@ -119,7 +77,7 @@ def _rows(pieces: Iterable[str], dialect: Dialect, limits: Limits) -> Iterator[R
                     f"The row at line {first_line:,} has more than {EXCEL_COLUMNS:,} cells. "
                     "If this is not a table, read it as plain text."
                 )
-            yield row
+            yield [] if len(row) == 1 and MARKDOWN_FENCE.fullmatch(row[0]) else row
             first_line, size = reader.line_num + 1, 0
     except csv.Error:
         raise ReadError(

@@ -1,9 +1,10 @@
 """One file in; a result for each document in it out. The content decides the format."""
 
 import errno
+import io
 import logging
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -12,11 +13,13 @@ from typing import BinaryIO
 from . import gutenberg
 from .archives import Member, gunzipped, open_tar, open_zip, spooled, tar_members, zip_members
 from .budget import Budget
+from .columns import as_text
 from .converter import convert
 from .results import Found, Limits, ReadError, ReadOptions, Refused, Skipped, printable
 from .streams import gathered, head_of, peek, size_of
+from .table import FoundTable
 from .text import read_text
-from .unwanted import OLD_OFFICE, about_old_office, reason_to_skip
+from .unwanted import OLD_OFFICE, about_old_office, is_old_workbook, reason_to_skip
 
 Result = Found | Skipped | Refused
 
@@ -27,6 +30,8 @@ SIGNATURES = {
     "pdf": re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d"),
     "rtf": re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"),
 }
+XLSX_INDEX = "xl/workbook.xml"
+USUAL_XLSX = b"schemas.openxmlformats.org/spreadsheetml"  # Strict Open XML has another namespace
 MAX_PATH = 250
 NO_TEXT = "It is empty, or has only whitespace where text should be. Choose a file with text."
 logger = logging.getLogger(__name__)
@@ -50,6 +55,23 @@ def read_file(
     return (result for result in results if not only or result.name in only)
 
 
+def read_whole(name: str, data: bytes, options: ReadOptions, limits: Limits) -> list[Result]:
+    """Like `read_file`, for a small file. It is all in memory, and a table keeps its rows."""
+    budget, results = Budget(limits), []
+    reading = _Reading(options, budget, set(), keeps_tables=True)
+    for result in _or_refused(name, reading.file(name, io.BytesIO(data))):
+        try:
+            if isinstance(result, FoundTable):
+                result.table.hold(None, limits.text_bytes)
+                budget.add_text(result.table.size)
+            elif isinstance(result, Found):
+                result = replace(result, pieces=iter(list(result.pieces)))
+        except Exception as error:
+            result = Refused(result.name, _explain(error), result.sample)
+        results.append(result)
+    return results
+
+
 def container_of(name: str, head: bytes) -> str:
     """What a file's first bytes say that it is. Only these can cost more than their size."""
     late_pdf = name.lower().endswith(".pdf") and b"%PDF-" in head[:1024]
@@ -62,6 +84,7 @@ class _Reading:
     options: ReadOptions
     budget: Budget
     wanted: set[str]  # the members to open; empty for all
+    keeps_tables: bool = False
     depth: int = 0
     # The part of the upload's progress that this file stands for.
     share_before: float = 0
@@ -72,7 +95,7 @@ class _Reading:
         self.budget.check_file(size)
         kind = container_of(name, head_of(stream))
         if kind == "zip":
-            yield from self._zip(name, stream)
+            yield from self._zip(name, stream, size)
         elif kind == "tar":
             with open_tar(stream) as archive:
                 yield from self._members(name, tar_members(archive, self.budget))
@@ -82,30 +105,40 @@ class _Reading:
                 yield from inner.file(_without_gz(name), unpacked)
         elif kind:
             yield self._finished(convert(name, kind, stream, self.budget.limits), stream, size)
-        elif head_of(stream).startswith(OLD_OFFICE):
-            raise ReadError(about_old_office(stream))
-        else:
+        elif not head_of(stream).startswith(OLD_OFFICE):
             result = read_text(name, stream, self.options, self.budget.limits)
             yield self._finished(result, stream, size)
+        elif is_old_workbook(stream):
+            yield from self._workbook(name, "xls", stream, size)
+        else:
+            raise ReadError(about_old_office(stream))
 
-    def _zip(self, name: str, stream: BinaryIO) -> Iterator[Result]:
+    def _zip(self, name: str, stream: BinaryIO, size: int) -> Iterator[Result]:
+        from .markup import without_entities
         from .package import Package
-        from .xlsx import read_xlsx
         from .zipped import document_kind, read_package
 
-        size = size_of(stream)
         with open_zip(stream, self.budget) as archive:
             package = Package(archive, self.budget)
-            if kind := document_kind(package):
-                package.check_size()
-                results = (
-                    read_xlsx(name, stream, package, self.options.column)
-                    if kind == "xlsx"
-                    else [read_package(name, kind, package)]
-                )
-                yield from (self._finished(result, stream, size) for result in results)
-            else:
+            if not (kind := document_kind(package)):
                 yield from self._members(name, zip_members(archive, self.budget))
+                return
+            package.check_size()
+            if kind in ("xlsx", "ods"):
+                for part in archive.namelist():
+                    deque(without_entities(package.blocks(part)), maxlen=0)
+                index = b"".join(package.blocks(XLSX_INDEX)) if XLSX_INDEX in package else b""
+                yield from self._workbook(name, kind, stream, size, USUAL_XLSX in index)
+            else:
+                yield self._finished(read_package(name, kind, package), stream, size)
+
+    def _workbook(
+        self, name: str, kind: str, stream: BinaryIO, size: int, is_usual: bool = False
+    ) -> Iterator[Result]:
+        from .workbooks import read_workbook
+
+        for sheet in read_workbook(name, kind, stream, self.budget, is_usual):
+            yield self._finished(sheet, stream, size)
 
     def _deeper(self) -> "_Reading":
         if self.depth >= self.budget.limits.nesting:
@@ -137,9 +170,13 @@ class _Reading:
         if not isinstance(result, Found):
             return result
         try:
+            if isinstance(result, FoundTable):
+                if self.keeps_tables:
+                    return result
+                result = as_text(result, self.options)
             start, pieces = peek(_with_text(result.pieces))
         except ReadError as error:
-            return Refused(result.name, str(error), result.sample)
+            return Refused(result.name, str(error), result.sample, result.layout)
         is_gutenberg = gutenberg.has_header(start)
         if is_gutenberg and self.options.drop_gutenberg:
             pieces = _with_text(gutenberg.book_only(pieces))

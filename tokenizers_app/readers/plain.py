@@ -9,6 +9,9 @@ from typing import BinaryIO
 from .results import ReadError
 from .streams import blocks
 
+STRAY = "\udfff"  # in no text
+codecs.register_error("bpe-mark-each-byte", lambda e: (STRAY * (e.end - e.start), e.end))  # type: ignore[attr-defined]
+
 
 def read_pasted(text: str) -> str:
     """Typed or pasted text as a corpus stores it."""
@@ -26,20 +29,14 @@ def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decode(stream: BinaryIO, encoding: str, errors: str = "strict") -> Iterator[str]:
+def decode(stream: BinaryIO, encoding: str, errors: str = "replace") -> Iterator[str]:
     """The whole stream's text, in pieces of bounded size."""
-    decoder = codecs.getincrementaldecoder(encoding)(errors)
-    lines = io.IncrementalNewlineDecoder(decoder, translate=True)
-    line, started = 1, False
-    for block in chain(blocks(stream), [b""]):
-        try:
-            piece = lines.decode(block, final=not block)
-        except UnicodeDecodeError as error:
-            line += error.object[: error.start].decode(encoding, "replace").count("\n")
-            raise ReadError(
-                f"Line {line:,} is not valid {encoding}. "
-                "Pick another encoding, or save the file as UTF-8."
-            ) from None
-        if piece:
-            yield piece if started else piece.removeprefix("\ufeff")
-            line, started = line + piece.count("\n"), True
+    lines = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
+    pieces = (lines.decode(block, final=not block) for block in chain(blocks(stream), [b""]))
+    yield next(pieces).removeprefix("\ufeff")
+    yield from pieces
+
+
+def stray_bytes(stream: BinaryIO, encoding: str) -> int:
+    """How many bytes do not decode."""
+    return sum(piece.count(STRAY) for piece in decode(stream, encoding, "bpe-mark-each-byte"))

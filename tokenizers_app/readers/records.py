@@ -1,18 +1,14 @@
-"""JSON Lines and JSON: the strings of one field, a line for each."""
+"""JSON Lines and JSON as a table: a row for each record, and a column for each field."""
 
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
-from .columns import choose_column, previews
 from .plain import read_pasted
-from .results import EVERY_COLUMN, Found, Limits, ReadError, printable
-from .streams import first_rows
-from .table import MAX_COLUMNS
+from .results import Limits, ReadError, printable
+from .table import MAX_COLUMNS, SAMPLE_ROWS, Row, Table
 
-SAMPLE_STRINGS = 5_000
 MAX_DEPTH = 100
 # Files put together by hand also have comments, Markdown fences and BOMs between values.
 BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]|(?://|#|```).*\n|```)*+")
@@ -21,21 +17,26 @@ TOO_DEEP = f"This JSON is nested more than {MAX_DEPTH} levels deep. Flatten it t
 DECODER = json.JSONDecoder(strict=False, parse_int=len, parse_float=len)
 
 
-def read_records(name: str, pieces: Iterable[str], wanted: str, limits: Limits) -> Found:
-    strings = (pair for value in _Values(pieces, limits) for pair in _strings(value, "", 0))
-    sample = first_rows(strings, SAMPLE_STRINGS)
-    fields: dict[str, list[str]] = defaultdict(list)
-    for field, text in sample:
-        if field in fields or len(fields) < MAX_COLUMNS:
-            fields[field].append(text)
+def read_records(pieces: Iterable[str], limits: Limits) -> Table:
+    """The fields of the first records are the heading. A list's strings get a line each."""
+    fields: dict[str, None] = {}
+
+    def rows() -> Iterator[Row]:
+        yield ["value"]  # in the heading's place, until that is known
+        for number, value in enumerate(_Values(pieces, limits)):
+            record = defaultdict(list)
+            for field, text in _strings(value, "", 0):
+                if number < SAMPLE_ROWS - 1 and len(fields) < MAX_COLUMNS:
+                    fields.setdefault(field)
+                if text.strip():
+                    record[field].append(read_pasted(text))
+            yield ["\n".join(record[field]) for field in fields]
+
+    table = Table(rows(), is_headed=True)
     if not fields:
         raise ReadError("This JSON holds no text. To train on its source, read it as plain text.")
-    column = choose_column(fields, "" if wanted == EVERY_COLUMN else wanted)
-    chosen = (text for field, text in chain(sample, strings) if field == column and text.strip())
-    lines = (read_pasted(text) + "\n" for text in chosen)
-    return Found(
-        name, "json", lines, columns=tuple(fields), column=column, column_samples=previews(fields)
-    )
+    table.top[1] = list(fields)
+    return table
 
 
 def _strings(value: object, field: str, depth: int) -> Iterator[tuple[str, str]]:

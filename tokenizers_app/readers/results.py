@@ -1,12 +1,13 @@
 """What goes into reading a file, and what comes out."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 MB = 2**20
 # As a column, this gives a table whole: each filled row as a JSON array on a line.
 EVERY_COLUMN = "\0every column"
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "none": "\x1f"}
 UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
 
 
@@ -22,6 +23,24 @@ class ReadOptions:
     column: str = ""
     drop_gutenberg: bool = False
     read_as: str = ""  # "text" or "table", for a text file that was taken for the other
+    separator: str = ""  # one of SEPARATORS
+    first_row: int = 0  # of a table, from 1; any above it are titles
+    heading: bool | None = None  # whether that row is one
+    roles: Sequence[str] = ()  # what each column is, such as "text"; "" leaves it out
+    sheet: str = ""  # where only one is wanted
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a table is read: the teacher's choices, and a guess for each that was not made."""
+
+    first_row: int
+    heading: bool
+    roles: Sequence[str]
+    is_sure: bool
+    is_headed: bool  # by its format, so that there is no choice of first row or heading
+    separator: str
+    rows: Sequence[tuple[int, Sequence[str]]]  # the first ones, with their numbers, to show
 
 
 @dataclass(frozen=True)
@@ -36,7 +55,7 @@ class Limits:
     nesting: int = 5
     pages: int = 5_000
     record_characters: int = 20_000_000  # one row of a table, or one JSON value
-    converter_bytes: int = 1024 * MB  # memory for one PDF or RTF file
+    converter_bytes: int = 1024 * MB  # memory for a file that is read in a process of its own
     converter_seconds: int = 300
 
 
@@ -56,6 +75,7 @@ class Found:
     column_samples: tuple[str, ...] = ()
     sample: bytes = b""  # of a text file that could be read another way, to preview encodings on
     share_read: Callable[[], float] = float  # of the whole upload, from 0 to 1
+    layout: Layout | None = None  # of a table
 
 
 @dataclass(frozen=True)
@@ -80,6 +100,7 @@ class Refused:
     name: str
     reason: str
     sample: bytes = b""  # of a text file, which other options might still read
+    layout: Layout | None = None  # likewise, of a table
 
 
 def printable(label: str) -> str:

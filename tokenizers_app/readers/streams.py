@@ -1,15 +1,12 @@
 """Moving through bytes and text a bounded amount at a time."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import IO, TypeVar
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO
 
 BLOCK = 1 << 18
 HEAD = 8192
-SAMPLE_CHARACTERS = 4_000_000
-
-_Row = TypeVar("_Row", bound=Sequence[str])
 
 
 def blocks(stream: IO[bytes]) -> Iterator[bytes]:
@@ -51,13 +48,12 @@ def peek(pieces: Iterable[str]) -> tuple[str, Iterator[str]]:
     return first, chain([first], rest)
 
 
-def first_rows(rows: Iterator[_Row], count: int) -> list[_Row]:
-    """The first `count` rows, or fewer if they are long, as when each holds a book."""
-    sample: list[_Row] = []
-    size = 0
-    for row in islice(rows, count):
-        sample.append(row)
-        size += sum(map(len, row))
-        if size > SAMPLE_CHARACTERS:
+def lines_of(pieces: Iterable[str], longest: int) -> Iterator[str]:
+    """Each line with its end. One that grows past `longest` is given at once, unfinished."""
+    unfinished = ""
+    for piece in pieces:
+        *finished, unfinished = (unfinished + piece).split("\n")
+        yield from (line + "\n" for line in finished)
+        if len(unfinished) > longest:
             break
-    return sample
+    yield unfinished

@@ -1,59 +1,147 @@
-"""Rows of cells in, one column's text out: a line for each row."""
+"""A table's rows, and its layout: where it starts, its heading, and what each column is."""
 
-import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 
-from .columns import TEXT_HEADINGS, choose_column, previews
-from .results import EVERY_COLUMN, Found, ReadError, printable
-from .streams import first_rows
+from .results import SEPARATORS, Found, Layout, ReadError, ReadOptions, printable
 
 Row = Sequence[str]
+Column = tuple[str, list[str]]  # its heading, if it has one, and its first filled cells
 
 SAMPLE_ROWS = 500
-TITLE_ROWS = 10
+SAMPLE_CHARACTERS = 4_000_000
+TITLE_ROWS = 30
+SHOWN_ROWS = 8
 MAX_COLUMNS = 500
-MARKDOWN_FENCE = "```"  # around a table that was copied out of a chat
 NUMBER = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/TZ+-]*(?:[%)€]|[AP]M)?")
-SENTENCE_END = tuple('.!。！।…"”»')
-USUAL_HEADINGS = TEXT_HEADINGS | {"word", "line", "name", "id", "title", "student", "message"}
 
 
-def read_table(name: str, format: str, rows: Iterable[Row], wanted: str, joiner: str = "") -> Found:
-    """Reads one column. `joiner` is the separator, where an unquoted one can split a cell."""
-    filled = filter(extent, _below_title(iter(rows)))
-    sample = first_rows(filled, SAMPLE_ROWS)
-    if not sample:
+@dataclass(frozen=True)
+class Guesser:
+    """What corpora, rosters or parallel texts expect of a table."""
+
+    is_heading: Callable[[str], object]  # whether a cell is one of the usual headings
+    are_headings: Callable[[list[Column]], bool]  # whether unusual ones are headings all the same
+    roles: Callable[[list[Column]], tuple[list[str], bool]]  # and whether it is sure of them
+
+
+class Table:
+    """The filled rows, numbered as a spreadsheet shows them. Only the first are held."""
+
+    def __init__(self, rows: Iterable[Row], separator: str = "", is_headed: bool = False) -> None:
+        self.rest = ((number, row) for number, row in enumerate(rows, 1) if extent(row))
+        self.top: dict[int, Row] = {}
+        self.separator, self.is_headed, self.size = separator, is_headed, 0
+        self.hold(SAMPLE_ROWS, SAMPLE_CHARACTERS)
+
+    def hold(self, rows: int | None, characters: int) -> None:
+        """Reads on, for so many rows or until it holds more than so many characters."""
+        for number, row in islice(self.rest, rows):
+            self.top[number] = row
+            self.size += len(row) + sum(map(len, row))
+            if self.size > characters:
+                break
+
+    def lay_out(self, options: ReadOptions, guess: Guesser) -> Layout:
+        first, heading, is_sure = (1, True, True) if self.is_headed else self._start(options, guess)
+        columns = self.columns(first, heading)
+        roles, are_sure = (options.roles, True) if options.roles else guess.roles(columns)
+        roles = [cell(roles, at) for at in range(len(columns))]
+        shown = islice(self.top.items(), list(self.top).index(first) + SHOWN_ROWS)
+        rows = [(number, self._shown(row, len(roles))) for number, row in shown]
+        separator = next((name for name, each in SEPARATORS.items() if each == self.separator), "")
+        return Layout(first, heading, roles, is_sure and are_sure, self.is_headed, separator, rows)
+
+    def columns(self, first: int, heading: bool) -> list[Column]:
+        rows = list(islice((row for n, row in self.top.items() if n >= first), SAMPLE_ROWS))
+        width = len(rows[0]) if heading and self.separator else max(map(extent, rows))
+        names = rows.pop(0) if heading else []
+        return [
+            (cell(names, at).strip(), [row[at] for row in rows if cell(row, at).strip()])
+            for at in range(min(width, MAX_COLUMNS))
+        ]
+
+    def body(self, layout: Layout) -> Iterator[tuple[int, Row]]:
+        """The rows below the heading, less any that repeat it, as on each page of a report."""
+        heading = self.top[layout.first_row] if layout.heading else []
+        for number, row in chain(self.top.items(), self.rest):
+            if self.separator and heading and number > layout.first_row and row[len(heading) :]:
+                if any(layout.roles[:-1]) and extent(row) > len(heading):
+                    raise ReadError(
+                        f"Row {number:,} has more cells than the heading. Put quotes around text "
+                        f"that contains “{self.separator}”, or save the table as .xlsx."
+                    )
+                row = self._folded(row, len(heading))
+            if number >= layout.first_row + layout.heading and (len(row) == 1 or row != heading):
+                yield number, row
+
+    def _start(self, options: ReadOptions, guess: Guesser) -> tuple[int, bool, bool]:
+        """The first row below any titles, whether it is a heading, and whether that is sure."""
+        top = {n: tuple(self.top[n][:MAX_COLUMNS]) for n in islice(self.top, TITLE_ROWS)}
+        seen = Counter(chain.from_iterable(map(enumerate, set(top.values()))))
+        cells = ((n, each) for n, row in top.items() for each in enumerate(row) if seen[each] == 1)
+        known = Counter(n for n, (_, text) in cells if guess.is_heading(text.strip()))
+        asked = options.first_row or self._likeliest_heading(known, guess)
+        if not (first := next((number for number in self.top if number >= asked), 0)):
+            raise ReadError(f"The table cannot start as far down as row {asked:,}.")
+        if (heading := options.heading) is None:
+            heading = first in known or guess.are_headings(self.columns(first, True))
+        is_sure = options.heading is not None or first in known
+        return first if heading or options.first_row else min(top), heading, is_sure
+
+    def _likeliest_heading(self, known: Counter[int], guess: Guesser) -> int:
+        """The row with the most known headings. Another than the first needs more than one sign."""
+        first = first_full_row(self.top)
+        width = extent(self.top[first])
+
+        def weight(number: int) -> int:
+            row, above = self.top[number], "".join(self.top.get(number - 1, ""))
+            if number == first or known[number] > 1:
+                return known[number] + (width > 1 and any(text.endswith("?") for text in row))
+            if width > 1:
+                return known[number] * (extent(row) >= width and not any(map(is_value, row)))
+            if number > 6 or " " in "".join(row).strip():
+                return 0
+            is_set_apart = not above or above.startswith("# ")
+            is_known = known[number] and (is_set_apart or " " in above)
+            return is_known or (is_set_apart and guess.are_headings(self.columns(number, True)))
+
+        return max([first, *islice(self.top, TITLE_ROWS)], key=weight)
+
+    def _folded(self, row: Row, width: int) -> Row:
+        """Puts together a last cell that a separator without quotes has split."""
+        return [*row[: width - 1], (self.separator or " ").join(row[width - 1 : extent(row)])]
+
+    def _shown(self, row: Row, width: int) -> Row:
+        row = self._folded(row, width) if extent(row) > width else row
+        return [printable(" ".join(cell(row, at)[:200].split())) for at in range(width)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoundTable(Found):
+    """A table, whose `pieces` are not chosen yet."""
+
+    table: Table
+
+
+def first_full_row(rows: Mapping[int, Row]) -> int:
+    """The number of the first row that is as wide as most."""
+    if not (widths := Counter(map(extent, islice(rows.values(), SAMPLE_ROWS)))):
         raise ReadError("This table is empty.")
-    top = header_index(sample)
-    if wanted == EVERY_COLUMN:
-        return Found(name, format, (json.dumps(row) + "\n" for row in chain(sample[top:], filled)))
-    header = sample[top] if _is_header(sample[top], sample[top + 1 :]) else []
-    body = sample[top + 1 :] if header else sample
-    if not body:
-        raise ReadError("This table has a header and no rows.")
-    names = _names(header, sample[top] if joiner else max(sample, key=extent), body)
-    cells = {heading: _cells(body, at) for heading, at in names.items()}
-    column = choose_column(cells, wanted)
-    lines = _lines(chain(body, filled), header, names[column], joiner)
-    return Found(
-        name, format, lines, columns=tuple(names), column=column, column_samples=previews(cells)
-    )
+    usual = max(widths, key=lambda width: (widths[width], width))
+    return next(number for number, row in rows.items() if extent(row) >= usual)
 
 
-def _below_title(rows: Iterator[Row]) -> Iterator[Row]:
-    """With one column, only a gap or a comment sign sets a title apart from the heading."""
-    top = first_rows(rows, TITLE_ROWS)
-    cells = ["".join(row).strip() for row in top]
-    if all(extent(row) <= 1 for row in top):
-        for at in range(1, min(6, len(top) - 1)):
-            set_apart = not cells[at - 1] or cells[at - 1].startswith(("# ", MARKDOWN_FENCE))
-            is_heading = len(cells[at].split()) == 1 and cells[at + 1]
-            if set_apart and is_heading and _is_header(top[at], top[at + 1 :]):
-                return chain(top[at:], rows)
-    return chain(top, rows)
+def is_value(text: str) -> bool:
+    """Whether it is a number or a sentence, and so no heading."""
+    return bool(NUMBER.fullmatch(text.strip())) or text.endswith(tuple('.!。！।…"”»'))
+
+
+def cell(row: Row, at: int) -> str:
+    return row[at] if at < len(row) else ""
 
 
 def extent(row: Row) -> int:
@@ -62,80 +150,3 @@ def extent(row: Row) -> int:
     while width and not row[width - 1].strip():
         width -= 1
     return width
-
-
-def header_index(sample: Sequence[Row]) -> int:
-    """The first row that is not a title: titles are narrower than the table below."""
-    widths = Counter(map(extent, sample))
-    usual = max(widths, key=lambda width: (widths[width], width))
-    first = next(index for index, row in enumerate(sample) if extent(row) >= usual)
-    asks = usual > 1 and any(cell.strip().endswith("?") for cell in sample[first])
-    if asks or _has_usual_heading(sample[first], sample):
-        return first
-    # A title can be as wide as a narrow table, which only the headings below it give away.
-    for index, row in enumerate(sample[first:TITLE_ROWS], first):
-        is_words = extent(row) >= usual and not any(map(_is_number, row))
-        if is_words and _has_usual_heading(row, sample):
-            return index
-    return first
-
-
-def _has_usual_heading(row: Row, sample: Sequence[Row]) -> bool:
-    """Whether a usual heading is there, and not in other rows too, as "student" among roles."""
-    return any(
-        cell.strip().casefold().removesuffix("s") in USUAL_HEADINGS
-        and not any(other[at : at + 1] == [cell] and other != row for other in sample)
-        for at, cell in enumerate(row[:MAX_COLUMNS])
-    )
-
-
-def _is_number(cell: str) -> bool:
-    return bool(NUMBER.fullmatch(cell.strip()))
-
-
-def _is_header(row: Row, below: Sequence[Row]) -> bool:
-    if _has_usual_heading(row, below):
-        return True
-    columns = [(cell.strip(), _cells(below, at)) for at, cell in enumerate(row[:MAX_COLUMNS])]
-    if any(cells and not _is_number(top) and all(map(_is_number, cells)) for top, cells in columns):
-        return True
-    if not below or any(_is_number(top) or top.endswith(SENTENCE_END) for top, _ in columns):
-        return False
-    top, cells = max(columns, key=lambda column: sum(map(len, column[1])))
-    asks = top.endswith(("?", ":")) and not any(cell.endswith(top[-1]) for cell in cells)
-    return asks or len(top) * len(cells) < 0.6 * sum(map(len, cells))
-
-
-def _cells(rows: Iterable[Row], at: int) -> list[str]:
-    return [row[at] for row in rows if at < len(row) and row[at].strip()]
-
-
-def _names(header: Row, widest: Row, body: Sequence[Row]) -> dict[str, int]:
-    """A distinct name for each column that is in use, with its position."""
-    names: dict[str, int] = {}
-    for at in range(min(MAX_COLUMNS, max(len(header), len(widest)))):
-        name = printable(" ".join(header[at].split())[:200]) if at < len(header) else ""
-        if name or _cells(body, at):
-            name = name or f"Column {at + 1}"
-            names[f"{name} ({at + 1})" if name in names else name] = at
-    return names
-
-
-def _lines(rows: Iterable[Row], header: Row, at: int, joiner: str) -> Iterator[str]:
-    for row in rows:
-        if at >= len(row) or row == header:
-            continue
-        cell = row[at]
-        if joiner and header and len(row) > len(header) and extent(row) > len(header):
-            cell = _rejoined(row, header, at, joiner)
-        if cell.strip() not in ("", MARKDOWN_FENCE):
-            yield cell + "\n"
-
-
-def _rejoined(row: Row, header: Row, at: int, joiner: str) -> str:
-    if at == len(header) - 1:
-        return joiner.join(row[at:])
-    raise ReadError(
-        f"The row that starts “{printable(joiner.join(row)[:40])}” has more cells than the header. "
-        f"Put quotes around text that contains “{joiner}”, or save the table as .xlsx."
-    )

@@ -2,17 +2,17 @@
 
 import json
 import re
-from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from .delimited import read_delimited
 from .encodings import NotText, encoding_of, telling_sample
-from .plain import decode
+from .plain import decode, stray_bytes
 from .records import read_records
 from .results import Found, Limits, ReadError, ReadOptions, Refused
 from .streams import head_of, peek
+from .table import FoundTable
 from .unwanted import about_binary, about_wrapping
 
 WHOLE_PAGE = re.compile(
@@ -40,32 +40,29 @@ def read_text(name: str, stream: BinaryIO, options: ReadOptions, limits: Limits)
 
 def _read(name: str, stream: BinaryIO, options: ReadOptions, limits: Limits) -> Found:
     encoding = encoding_of(stream, options.encoding)
-    text = partial(decode, stream, encoding.name, encoding.errors)
+    text = partial(decode, stream, encoding.name)
     start, _ = peek(text())
     kind = options.read_as or _kind(PurePosixPath(name.lower()).suffix, start)
+    notes = [LIKE_A_TABLE] * (kind == "text" and not options.read_as and _is_tabbed(start))
+    if strays := stray_bytes(stream, encoding.name):
+        notes.append(f"Bytes that are not {encoding.name}, and were read as “\ufffd”: {strays:,}.")
     chosen = options.encoding or options.read_as
     maybe_table = "\t" in start.partition("\n")[0]
-    in_doubt = encoding.guessed or chosen or maybe_table or kind != "text"
-    sample = telling_sample(stream) if in_doubt else b""
+    in_doubt = encoding.guessed or strays or chosen or maybe_table or kind != "text"
+    about: dict[str, Any] = {"encoding": encoding.name, "encoding_guessed": encoding.guessed}
+    about |= {"note": " ".join(notes), "sample": telling_sample(stream) if in_doubt else b""}
     match kind:
         case "html":
             from .html import read_html
 
-            found = Found(name, "html", read_html(text()))
+            return Found(name, "html", read_html(text()), **about)
         case "table":
-            found = read_delimited(name, text, options.column, limits)
+            table = read_delimited(text, options.separator, limits)
+            format = "tsv" if table.separator == "\t" else "csv"
+            return FoundTable(name, format, iter(()), table=table, **about)
         case "json":
-            found = read_records(name, text(), options.column, limits)
-        case _:
-            found = Found(name, "text", text())
-    unread_table = kind == "text" and not options.read_as and _is_tabbed(start)
-    return replace(
-        found,
-        encoding=encoding.name,
-        encoding_guessed=encoding.guessed,
-        note=f"{encoding.note} {LIKE_A_TABLE if unread_table else ''}".strip(),
-        sample=sample,
-    )
+            return FoundTable(name, "json", iter(()), table=read_records(text(), limits), **about)
+    return Found(name, "text", text(), **about)
 
 
 def _kind(suffix: str, start: str) -> str:

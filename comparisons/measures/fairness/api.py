@@ -13,11 +13,20 @@ from bpe_common.costs import spend
 from classrooms.api.shareable import ShareableViewSet
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import signed_in_user
+from tokenizers_app.engines import refusals_as
+from tokenizers_app.tables.serializers import (
+    SheetChoicesSerializer,
+    SheetSerializer,
+    options_in,
+    roles_field,
+)
+from tokenizers_app.tables.sheets import contents
 
 from ...api.lanes import ComparingView, LaneSerializer, lanes_field
 from ...lanes import open_lanes
 from ...models import ParallelText
-from .parallel_files import read_parallel
+from .layouts import parallel_in
+from .parallel_files import MOST_BYTES, open_parallel
 from .passages import BUILT_IN, add_parallel_text, open_passage, require_may_add
 from .premiums import premiums, reference_language
 
@@ -32,11 +41,30 @@ class ParallelTextSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "source", "is_public", "notes", "created_at"]
 
 
-class NewParallelTextSerializer(serializers.Serializer):
+class ReadParallelTextSerializer(serializers.Serializer):
+    read = SheetSerializer()
+
+
+class AddedParallelTextSerializer(ReadParallelTextSerializer, ParallelTextSerializer):
+    class Meta(ParallelTextSerializer.Meta):
+        fields = [*ParallelTextSerializer.Meta.fields, "read"]
+
+
+class NewParallelTextSerializer(SheetChoicesSerializer):
     name = serializers.CharField(max_length=NAME_LENGTH)
     source = serializers.CharField(max_length=300, allow_blank=True, default="")  # type: ignore[assignment]
     text = ExactTextField(default="", help_text="Headed parts, a table, or JSON.")
     file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), default=list)
+    roles = roles_field(
+        serializers.CharField(allow_blank=True, max_length=100),
+        "Each column's language; empty leaves it out. Or `language` and `text`, for a row each.",
+    )
+    dry_run = serializers.BooleanField(default=False, help_text="Only say how it would be read.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if bool(given["text"].strip()) == bool(given["file"]):
+            raise serializers.ValidationError({"text": "Either choose files or paste the text."})
+        return given
 
 
 class PassageSerializer(serializers.Serializer):
@@ -52,14 +80,22 @@ class ParallelTextViewSet(ShareableViewSet):
     queryset: QuerySet[ParallelText] = ParallelText.objects.all()
     serializer_class = ParallelTextSerializer
 
-    @extend_schema(request=NewParallelTextSerializer, responses={201: ParallelTextSerializer})
+    @extend_schema(
+        request=NewParallelTextSerializer,
+        responses={200: ReadParallelTextSerializer, 201: AddedParallelTextSerializer},
+    )
     def create(self, request: Request) -> Response:
         user = signed_in_user(request)
         require_may_add(user)
         new = validated(NewParallelTextSerializer, request.data)
-        parallel = read_parallel(new["text"], new["file"])
+        with refusals_as("file" if new["file"] else "text"):
+            sheet = open_parallel(new["text"], contents(new["file"], MOST_BYTES), options_in(new))
+            if new["dry_run"]:
+                return Response(ReadParallelTextSerializer({"read": sheet}).data)
+            parallel = parallel_in(sheet)
         added = add_parallel_text(new["name"], parallel, by=user, source=new["source"])
-        return Response(ParallelTextSerializer(added).data, status.HTTP_201_CREATED)
+        answer = ParallelTextSerializer(added).data | {"read": SheetSerializer(sheet).data}
+        return Response(answer, status.HTTP_201_CREATED)
 
     @extend_schema(responses=PassageSerializer)
     @action(detail=True)

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from .languages import is_full_name, is_language
-from .layouts import Parallel, from_lines, from_table
 
 # `## German`, `**German**`, `[German]`, `German:`, `German: Guten Tag` or just `German`.
 _HEADING = re.compile(
@@ -24,16 +22,17 @@ class _Heading(NamedTuple):
     rest: str
 
 
-def from_headings(text: str) -> Parallel:
+def from_headings(text: str) -> tuple[list[Sequence[str]], list[str]]:
+    """A row of languages above their texts, and any notes."""
     lines = [line.strip() for line in text.split("\n")]
     if rows := _flattened_table([line for line in lines if line]):
-        return replace(from_table(rows), notes=(_FLATTENED,))
+        return rows, [_FLATTENED]
     headings = _language_headings(lines)
     stops = [*(heading.line for heading in headings[1:]), len(lines)]
     parts: dict[str, list[str]] = {}
     for heading, stop in zip(headings, stops, strict=False):
         parts.setdefault(heading.label, []).extend([heading.rest, *lines[heading.line + 1 : stop]])
-    return from_lines(list(parts.items()))
+    return [list(parts), ["\n".join(part) for part in parts.values()]], []
 
 
 def _flattened_table(lines: Sequence[str]) -> list[Sequence[str]]:

@@ -6,10 +6,11 @@ from itertools import takewhile
 
 from django.conf.locale import LANG_INFO
 
-_FILE_TYPE = re.compile(r"(?i)\.(txt|md|docx|odt|rtf|pdf|epub|x?html?|csv|tsv|xlsx)(?=/|$)")
+_FILE_TYPE = re.compile(r"(?i)\.(txt|md|docx|odt|rtf|pdf|epub|x?html?|csv|tsv|xlsx?|ods|pptx)(?=/|$)")
 _BY_CODE = {code: str(info["name"]) for code, info in LANG_INFO.items() if "name" in info}
 _BY_CODE |= {"zh": "Chinese", "no": "Norwegian"}
-_NAMES = {name.casefold() for name in _BY_CODE.values()}
+NAMES = sorted(set(_BY_CODE.values()))
+_NAMES = set(map(str.casefold, NAMES))
 _NAMES |= {str(info.get("name_local", "")).casefold() for info in LANG_INFO.values()} - {""}
 _NAMES |= {"mandarin", "cantonese", "中文", "русский", "farsi", "tagalog", "latin", "português"}
 

@@ -1,10 +1,14 @@
-"""Finding the languages in a table: a column for each, or a row for each."""
+"""A table as a parallel text: a column for each language, or a row for each."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, zip_longest
+from itertools import accumulate
+
+from django.utils.translation import gettext as _
 
 from tokenizers_app.readers import ReadError
+from tokenizers_app.readers.table import Column, Guesser, cell, is_value
+from tokenizers_app.tables.sheets import Sheet
 
 from ...models import LANGUAGE_LENGTH
 from .languages import is_language, language_name
@@ -14,10 +18,10 @@ MAX_LANGUAGES = 60
 MAX_CHARACTERS = 300_000
 
 Rows = Sequence[Sequence[str]]
-Columns = Sequence[tuple[str, Sequence[str]]]  # each language's label and lines
 
 _LANGUAGE_HEADINGS = {"language", "lang", "locale", "sprache", "langue", "idioma"}
 _REMARK_HEADINGS = {"note", "comment", "context", "description", "script", "translator", "url"}
+_REMARK_HEADINGS |= {"topic", "category"}
 _KEY_HEADINGS = {"", "id", "no", "nr", "key", "code", "ref"}  # id and no are also languages
 
 
@@ -29,76 +33,84 @@ class Parallel:
     notes: tuple[str, ...] = ()
 
 
-def from_table(rows: Rows) -> Parallel:
-    columns = [[cell.strip() for cell in column] for column in zip_longest(*rows, fillvalue="")]
-    naming = [column for column in columns if _names_languages(column)]
-    if naming:
-        return _row_for_each(naming[0], [column for column in columns if column not in naming])
-    return _column_for_each([(top, cells) for top, *cells in columns if _is_text(top, cells)])
+def _roles(columns: list[Column]) -> tuple[list[str], bool]:
+    """Each column's language; or else “language” for one that names each row's, and “text”."""
+    columns = [(top.rstrip(".").rpartition(".")[2], cells) for top, cells in columns]
+    texts = {at for at, column in enumerate(columns) if _is_text(*column)}
+    for naming, (top, cells) in enumerate(columns):
+        if top.casefold() in _LANGUAGE_HEADINGS or _are_languages([top, *cells]):
+            roles = dict.fromkeys(texts, "text") | {naming: "language"}
+            return [roles.get(at, "") for at in range(len(columns))], len(roles) == 2
+    fullest = max((len(columns[at][1]) for at in texts), default=0)
+    sizes = {at: len("".join(columns[at][1]).encode()) for at in texts}
+    known = {at for at in texts if is_language(columns[at][0])}
+    least = min(sizes[at] for at in known) / 2 if len(known) > 1 else 0
+    kept = {at for at in texts if len(columns[at][1]) >= fullest / 2 and sizes[at] >= least}
+    roles = {at: language_name(columns[at][0]) for at in kept}
+    return [roles.get(at, "") for at in range(len(columns))], known == kept == texts
 
 
-def _names_languages(column: Sequence[str]) -> bool:
-    known = sum(map(is_language, column))
-    return column[0].casefold() in _LANGUAGE_HEADINGS or known > max(1, len(column) / 2)
+def _are_languages(cells: Sequence[str]) -> bool:
+    return sum(map(is_language, cells)) > max(1, len(cells) / 2)
 
 
 def _is_text(heading: str, cells: Sequence[str]) -> bool:
-    heading = heading.casefold().rstrip(".s")
-    is_key = heading in _KEY_HEADINGS and all(cell.isascii() and " " not in cell for cell in cells)
-    has_letters = any(letter.isalpha() for cell in cells for letter in cell)
-    return has_letters and not is_key and heading not in _REMARK_HEADINGS
+    word = heading.casefold().rpartition(" ")[2].removesuffix("s")
+    is_key = word in _KEY_HEADINGS and all(text.isascii() and " " not in text for text in cells)
+    return any(map(str.isalpha, "".join(cells))) and not is_key and word not in _REMARK_HEADINGS
 
 
-def _row_for_each(labels: Sequence[str], others: Rows) -> Parallel:
-    has_header = labels[0].casefold() in {"", *_LANGUAGE_HEADINGS, *_KEY_HEADINGS}
-    texts = [cells for cells in others if _is_text(cells[0] if has_header else "", cells[1:])]
-    lines: dict[str, list[str]] = {}
-    for label, *cells in list(zip(labels, *texts, strict=True))[has_header:]:
-        lines.setdefault(label, []).extend(filter(None, cells))
-    return from_lines(list(lines.items()))
+GUESSER = Guesser(
+    is_heading=lambda text: is_language(text) or text.casefold() in _LANGUAGE_HEADINGS,
+    are_headings=lambda columns: not any(is_value(top) for top, _cells in columns),
+    roles=_roles,
+)
 
 
-def _column_for_each(columns: Columns) -> Parallel:
-    if any(not label or label.endswith(tuple(".!?。।")) for label, _ in columns):
-        raise ReadError("The first row must name the language of each column. Add that row.")
-    fullest = max((sum(map(bool, cells)) for _, cells in columns), default=0)
-    sparse = [label for label, cells in columns if sum(map(bool, cells)) < fullest / 2]
-    kept = [column for column in columns if column[0] not in sparse]
-    rows = [row for row in zip(*(cells for _, cells in kept), strict=True) if any(row)]
-    whole = [row for row in rows if all(row)]
-    notes = [f"{label[:LANGUAGE_LENGTH]} is left out: most of it is empty." for label in sparse]
+def parallel_in(sheet: Sheet) -> Parallel:
+    layout, roles = sheet.layout, sheet.layout.roles
+    columns = sheet.table.columns(layout.first_row, layout.heading)
+    if not layout.heading and not any(roles):
+        raise ReadError(_("The first row must name the language of each column. Or name them."))
+    used = [at for at, role in enumerate(roles) if role and columns[at][1]]
+    unused = [top for at, (top, _cells) in enumerate(columns) if top and at not in used]
+    notes = [*sheet.notes, *(_("The column “%s” is left out.") % language_name(top)[:60] for top in unused)]
+    rows = [row for _number, row in sheet.table.body(layout)]
+    if "language" in roles:
+        parts: dict[str, list[str]] = {}
+        for row in rows:
+            texts = (cell(row, at) for at in used if roles[at] != "language")
+            parts.setdefault(cell(row, roles.index("language")).strip(), []).extend(texts)
+        return _from_parts(list(parts.items()), notes)
+    whole = [row for row in rows if all(cell(row, at).strip() for at in used)]
     if len(whole) < len(rows):
-        notes.append(
-            f"Left out in every language, because a translation is missing: "
-            f"{len(rows) - len(whole):,} of {len(rows):,} rows."
-        )
-    lines = [(label, [row[at] for row in whole]) for at, (label, _) in enumerate(kept)]
-    return from_lines(lines, notes)
+        note = _("Left out in every language, because a translation is missing: %(some)s of %(all)s rows.")
+        notes.append(note % {"some": f"{len(rows) - len(whole):,}", "all": f"{len(rows):,}"})
+    return _from_parts([(roles[at], [row[at] for row in whole]) for at in used], notes)
 
 
-def from_lines(columns: Columns, notes: Sequence[str] = ()) -> Parallel:
-    """A parallel text from each language's lines, less blank lines and the spaces around each."""
-    filled = [(label, _filled(lines)) for label, lines in columns]
-    notes = [*notes, *(f"{label[:60]} is left out: it is empty." for label, f in filled if not f)]
-    filled = [(label, lines) for label, lines in filled if lines]
-    names = _distinct_names([label for label, _ in filled])
-    texts, note = _within_limit([lines for _, lines in filled])
+def _from_parts(parts: Sequence[tuple[str, Sequence[str]]], notes: list[str]) -> Parallel:
+    """A parallel text from each language's cells, less blank lines and the spaces around each."""
+    split = ((label, map(str.strip, "\n".join(cells).split("\n"))) for label, cells in parts)
+    filled = [(label, kept) for label, lines in split if (kept := list(filter(None, lines)))]
+    require_languages(len(filled))
+    texts, note = _within_limit([lines for _label, lines in filled])
+    names = _distinct_names([label for label, _lines in filled])
     translations = dict(zip(names, map("\n".join, texts), strict=True))
     return Parallel(translations, tuple(filter(None, [*notes, note])))
 
 
-def _filled(lines: Sequence[str]) -> list[str]:
-    return [line.strip() for line in lines if line.strip()]
-
-
-def _distinct_names(labels: Sequence[str]) -> list[str]:
-    if len(labels) < 2:
+def require_languages(count: int) -> None:
+    if count < 2:
         raise ReadError(
             "A parallel text needs two languages or more. Give a file for each language, a table "
             "with a column for each, or a text with each language's name on a line above its part."
         )
-    if len(labels) > MAX_LANGUAGES:
-        raise ReadError(f"That is {len(labels):,} languages. Keep at most {MAX_LANGUAGES}.")
+    if count > MAX_LANGUAGES:
+        raise ReadError(f"That is {count:,} languages. Keep at most {MAX_LANGUAGES}.")
+
+
+def _distinct_names(labels: Sequence[str]) -> list[str]:
     names: dict[str, str] = {}
     for number, label in enumerate(labels, 1):
         name = language_name(label)[: LANGUAGE_LENGTH - 5] or "Unnamed"

@@ -1,167 +1,97 @@
-"""A parallel text from files or pasted text, in the layouts that people save one in."""
+"""Files or pasted text as one table, from the layouts that people save a parallel text in."""
 
-import csv
-import io
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 
-from django.core.exceptions import ValidationError
-from django.core.files import File
+from django.utils.translation import gettext as _
 from lxml import etree
 
-from tokenizers_app.engines import refusals_as
-from tokenizers_app.readers import (
-    EVERY_COLUMN,
-    Found,
-    Limits,
-    ReadError,
-    ReadOptions,
-    Refused,
-    read_file,
-    read_pasted,
-)
-from tokenizers_app.readers.markup import Event, xml_events
+from tokenizers_app.readers import Found, Limits, ReadError, ReadOptions, Refused, read_pasted
+from tokenizers_app.readers.files import Result, read_whole
+from tokenizers_app.readers.table import FoundTable, Row, Table
+from tokenizers_app.tables.sheets import Sheet, choose_sheet
 
 from .headings import from_headings
 from .languages import is_language, labels_of_files
-from .layouts import MAX_LANGUAGES, Parallel, Rows, from_lines, from_table
+from .layouts import GUESSER, MAX_LANGUAGES, require_languages
 
-_MOST_BYTES = 10 * 2**20  # they are read while the request waits
+MOST_BYTES = 10 * 2**20  # they are read while the request waits
 _LIMITS = Limits(
-    text_bytes=_MOST_BYTES,
+    text_bytes=MOST_BYTES,
     files=4 * MAX_LANGUAGES,
-    file_bytes=_MOST_BYTES,
-    unpacked_bytes=5 * _MOST_BYTES,
+    file_bytes=MOST_BYTES,
+    unpacked_bytes=5 * MOST_BYTES,
     pages=100,
     converter_seconds=20,
 )
-_TABLE_FORMATS = ("csv", "tsv", "xlsx")
 
 
-@dataclass(frozen=True)
-class _Document:
-    name: str
-    text: str
-    is_table: bool = False
-
-    def rows(self) -> Rows:
-        return [json.loads(line) for line in self.text.split("\n") if line]
-
-    def lines(self) -> list[str]:
-        if not self.is_table:
-            return self.text.split("\n")
-        return [max(row, key=len) for row in self.rows()]
-
-
-def read_parallel(text: str, files: Sequence[File]) -> Parallel:
-    if bool(text.strip()) == bool(files):
-        raise ValidationError({"text": "Either choose files or paste the text."})
-    with refusals_as("file" if files else "text"):
-        return _from_files(files) if files else _from_text(read_pasted(text))
-
-
-def _from_files(files: Sequence[File]) -> Parallel:
-    if len(files) > MAX_LANGUAGES or sum(file.size for file in files) > _MOST_BYTES:
-        raise ReadError(f"Choose at most {MAX_LANGUAGES} files, of {_MOST_BYTES >> 20} MB in all.")
-    documents = [document for file in files for document in _documents(file)]
+def open_parallel(text: str, files: Sequence[tuple[str, bytes]], options: ReadOptions) -> Sheet:
+    if len(files) > MAX_LANGUAGES or len(text) + sum(len(file[1]) for file in files) > MOST_BYTES:
+        raise ReadError(_("Give at most 60 files, of 10 MB in all."))
+    if not files:
+        return _from_text(Found("", "text", iter([read_pasted(text)])), options)
+    results = [each for name, data in files for each in _read(name, data, options)]
+    documents = [each for each in results if isinstance(each, Found)]
+    tables = [each.table for each in documents if isinstance(each, FoundTable)]
     if not documents:
-        raise ReadError("There is no text in these files.")
-    first, *others = documents
-    if not others:
-        return from_table(first.rows()) if first.is_table else _from_text(first.text)
-    if first.is_table and sum(map(is_language, first.rows()[0])) > 1:
-        table = from_table(first.rows())
-        return replace(table, notes=(*table.notes, f"Only {_shown(first.name)} is used."))
+        raise ReadError(_("There is no text in these files."))
+    if len(documents) == 1 and not tables:
+        return _from_text(documents[0], options)
+    rows = (row for table in tables for row in list(table.top.values())[:30])
+    if len(documents) == 1 or any(sum(map(is_language, row)) > 1 for row in rows):
+        return choose_sheet(results, options, GUESSER)
     labels = labels_of_files([document.name for document in documents])
-    return from_lines(list(zip(labels, map(_Document.lines, documents), strict=True)))
+    notes = [f"{each.name}: {each.note}" for each in documents if each.note]
+    return _sheet([labels, list(map(_text, documents))], options, Found("", "", iter(())), notes)
 
 
-def _documents(file: File) -> Iterator[_Document]:
-    name = file.name or "file"
-    read_as = "text" if name.lower().endswith((".json", ".jsonl")) else ""
-    options = ReadOptions(column=EVERY_COLUMN, read_as=read_as)
-    for result in read_file(name, file, options, _LIMITS):  # type: ignore[arg-type]
-        if isinstance(result, Refused):
-            raise ReadError(f"{_shown(result.name)}: {result.reason}")
-        if isinstance(result, Found):
-            yield _Document(result.name, "".join(result.pieces), result.format in _TABLE_FORMATS)
+def _read(name: str, data: bytes, options: ReadOptions) -> list[Result]:
+    results = read_whole(name, data, options, _LIMITS)
+    for refused in (each for each in results if isinstance(each, Refused)):
+        raise ReadError(f"{refused.name}: {refused.reason}")
+    return results
 
 
-def _shown(name: str) -> str:
-    return name.encode(errors="replace").decode().replace("\0", "")
+def _text(document: Found) -> str:
+    if isinstance(document, FoundTable):
+        return "\n".join(max(row, key=len) for row in document.table.top.values())
+    return "".join(document.pieces)
 
 
-def _from_text(text: str) -> Parallel:
+def _from_text(found: Found, options: ReadOptions) -> Sheet:
+    text, notes = _text(found), [found.note] * bool(found.note)
+    top = text.strip("\n").partition("\n")[0].rstrip()
+    is_json = re.match(r"\s*(\[\s*)?\{", text)
     if "<tmx" in text[:1000]:
-        return from_table(_rows_of(list(_translation_units(text))))
-    if records := _json_records(text):
-        return from_table(_rows_of(records))
-    if "\t" in text.strip("\n").partition("\n")[0].rstrip():  # copied out of a spreadsheet
-        return from_table(_split_rows(text, "\t"))
-    for separator in ",;":
-        if sum(map(is_language, text.lstrip().partition("\n")[0].split(separator))) > 1:
-            return from_table(_split_rows(text, separator))
-    return from_headings(text)
+        return _sheet(_translation_units(text), options, found, notes)
+    if is_json or "\t" in top or sum(map(is_language, re.split("[,;]", top))) > 1:
+        again = replace(options, encoding="utf-8", read_as="json" if is_json else "table")
+        sheet = choose_sheet(_read(found.name, text.encode(), again), options, GUESSER)
+        return replace(sheet, found=replace(found, format="csv"), notes=notes)
+    rows, caution = from_headings(text)
+    return _sheet(rows, options, found, notes + caution)
 
 
-def _split_rows(text: str, separator: str) -> Rows:
-    try:
-        rows = list(csv.reader(io.StringIO(text), delimiter=separator, strict=True))
-    except csv.Error:  # a cell that merely begins with a quotation
-        rows = [line.split(separator) for line in text.split("\n")]
-    return [row for row in rows if any(row)]
+def _sheet(rows: list[Row], options: ReadOptions, found: Found, notes: list[str]) -> Sheet:
+    require_languages(len(rows[0]))
+    table = Table(rows, is_headed=True)
+    table.hold(None, MOST_BYTES)
+    return Sheet(found, table, table.lay_out(options, GUESSER), notes=notes)
 
 
-def _rows_of(records: Sequence[dict[str, str]]) -> Rows:
-    keys = list(dict.fromkeys(key for record in records for key in record))[: 2 * MAX_LANGUAGES]
-    return [keys, *([record.get(key, "") for key in keys] for record in records)]
-
-
-def _json_records(text: str) -> list[dict[str, str]]:
-    """`{"en": …, "de": …}`, or a list or lines of them, also under a key such as "translation"."""
-    for source in (text, f"[{','.join(filter(str.strip, text.split(chr(10))))}]"):
-        try:
-            value = json.loads(source)
-            return [_strings(record) for record in (value if isinstance(value, list) else [value])]
-        except (ValueError, AttributeError, RecursionError):
-            continue
-    return []
-
-
-def _strings(record: dict[str, Any]) -> dict[str, str]:
-    strings: dict[str, str] = {}
-    for key, value in record.items():
-        if isinstance(value, dict):
-            strings |= _strings(value)
-        elif isinstance(value, str | list):
-            text = value if isinstance(value, str) else "\n".join(map(str, value))
-            strings[read_pasted(key)] = read_pasted(text)
-    return strings
-
-
-def _translation_units(text: str) -> Iterator[dict[str, str]]:
+def _translation_units(text: str) -> list[Row]:
     """A translation memory (TMX) has a `tu` for each sentence, with a `tuv` for each language."""
-    unit: dict[str, str] = {}
-    language, inside = "", ""
-    for event in _xml(text[text.index("<tmx") :]):
-        kind, value, _ = event
-        if kind == "text" and inside == "seg":
-            unit[language] = unit.get(language, "") + value
-        elif kind == "start":
-            language = event.get("lang") or language
-            inside = "seg" if value == "hi" else value
-        elif kind == "end" and value == "tu":
-            yield unit
-            unit = {}
-        elif kind == "end":
-            # Formatting codes sit inside the sentence, and are not part of it.
-            inside = "seg" if value in ("hi", "bpt", "ept", "ph", "it", "ut") else ""
-
-
-def _xml(text: str) -> list[Event]:
     try:
-        return list(xml_events([text.encode()]))
+        root = etree.fromstring(text[text.index("<tmx") :])  # with no DTD, so with no entities
     except etree.XMLSyntaxError as error:
-        raise ReadError(f"This translation memory is damaged: {error.msg}.") from error
+        raise ReadError(_("This translation memory is damaged: %s.") % error.msg) from error
+    etree.strip_elements(root, "bpt", "ept", "ph", "it", "ut", with_tail=False)  # formatting
+    units = [
+        {part.xpath("string(@xml:lang | @lang)"): part.xpath("string(seg)") for part in unit.iter("tuv")}
+        for unit in root.iter("tu")
+    ]
+    labels = list(dict.fromkeys(key for unit in units for key in unit if key))
+    require_languages(len(labels))
+    return [labels, *([unit.get(label, "") for label in labels] for unit in units)]

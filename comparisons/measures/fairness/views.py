@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -8,17 +10,25 @@ from bpe_common.forms import ExactTextField, ManyFilesField, errors_on, posted, 
 from classrooms.models import NAME_LENGTH
 from classrooms.pages import delete_and_go, edit_own
 from classrooms.permissions import signed_in_user
+from tokenizers_app.engines import refusals_as
+from tokenizers_app.tables.forms import SmallFileForm
 
 from ...models import ParallelText
-from .parallel_files import read_parallel
+from .languages import NAMES
+from .layouts import parallel_in
+from .parallel_files import MOST_BYTES, open_parallel
 from .passages import add_parallel_text, require_may_add
 
+_TABLES = ("csv", "tsv", "json", "xlsx", "xls", "ods")
 
-class NewParallelTextForm(forms.Form):
+
+class NewParallelTextForm(SmallFileForm):
     name = forms.CharField(max_length=NAME_LENGTH)
     file = ManyFilesField(label="Upload files", required=False, allow_empty_file=True)
     text = ExactTextField(label="Or paste the text", required=False)
     source = forms.CharField(label="Who wrote and translated it?", max_length=300, required=False)
+
+    most_bytes = MOST_BYTES
 
 
 class ParallelTextForm(forms.ModelForm):
@@ -39,13 +49,21 @@ def new_parallel_text(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     require_may_add(user)
     form = NewParallelTextForm(posted(request), request.FILES or None)
+    shown: dict[str, Any] = {}
     if form.is_valid():
         new = form.cleaned_data
-        with errors_on(form):
-            parallel = read_parallel(new["text"], new["file"])
-            added = add_parallel_text(new["name"], parallel, by=user, source=new["source"])
-            return redirect("parallel-text", added.pk)
-    return render_form(request, "comparisons/measures/new_parallel_text.html", form)
+        with errors_on(form), refusals_as("file" if form.sent else "text"):
+            sheet = open_parallel(new["text"], form.sent, form.options())
+            shown |= form.showing(sheet)
+            parallel = parallel_in(sheet)
+            is_plain = sheet.found.format not in _TABLES and not new["roles"]
+            if form.is_confirmed() or (is_plain and sheet.layout.is_sure):
+                added = add_parallel_text(new["name"], parallel, by=user, source=new["source"])
+                return redirect("parallel-text", added.pk)
+            shown |= {"parallel": parallel, "translations": list(parallel.translations.items())}
+    template = "check_parallel_text" if shown else "new_parallel_text"
+    roles = {name: name for name in NAMES}
+    return render_form(request, f"comparisons/measures/{template}.html", form, roles=roles, **shown)
 
 
 @login_required
