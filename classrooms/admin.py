@@ -17,6 +17,7 @@ from bpe_common.deleting import counts
 from bpe_common.forms import errors_on, posted, render_form
 
 from .accounts.handing_over import hand_over, things_of
+from .classes.forms import SectionsField
 from .dependents import admin_refusals, taught_only_by, teacher_refusals
 from .models import ApiToken, Classroom, Invitation, Membership, Role, User
 
@@ -105,6 +106,8 @@ class ClassroomAdmin(SiteMadeAdmin):
 
 
 class MembershipForm(forms.ModelForm):
+    sections = SectionsField()
+
     def clean(self) -> None:
         super().clean()
         given, place = self.cleaned_data, Membership.objects.filter(pk=self.instance.pk)

@@ -16,11 +16,12 @@ from bpe_common.deleting import Deletion
 from ..accounts.slips import slip_password
 from ..api.in_class import PATCH_BUT_NO_PUT, InClassViewSet
 from ..api_tokens import create_api_token
-from ..models import PERSON_NAME_LENGTH, Classroom, Membership, User
+from ..models import PERSON_NAME_LENGTH, SECTION_LENGTH, Classroom, Membership, User
 from ..permissions import signed_in_user
 from . import joining, operations
 from .access import student_in, teacher_or_404
 from .forms import SETTINGS
+from .sections import clean_sections
 
 
 class ClassSerializer(serializers.ModelSerializer):
@@ -107,11 +108,19 @@ class MemberSerializer(serializers.ModelSerializer):
     last_signed_in_at = serializers.DateTimeField(
         source="user.last_login", read_only=True, allow_null=True
     )
+    sections = serializers.ListField(
+        child=serializers.CharField(max_length=SECTION_LENGTH, allow_blank=True),
+        required=False,
+        help_text="The names of all the sections that a student is in.",
+    )
 
     class Meta:
         model = Membership
         read_only_fields = ["id", "is_teacher", "joined_at", "removed_at", "last_signed_in_at"]
-        fields = ["name", "username", "student_id", "canvas_id", *read_only_fields]
+        fields = ["name", "username", "student_id", "canvas_id", "sections", *read_only_fields]
+
+    def validate_sections(self, names: list[str]) -> list[str]:
+        return clean_sections(names)
 
 
 class CoTeacherSerializer(serializers.Serializer):

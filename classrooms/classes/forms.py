@@ -1,8 +1,11 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from ..models import PERSON_NAME_LENGTH, Classroom, Membership
 from ..models.classes import time_zone_names
+from .sections import clean_sections
 
 _AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
 
@@ -66,7 +69,27 @@ class CoTeacherForm(forms.Form):
     )
 
 
+class SectionsField(forms.Field):
+    """A student's sections, one on each line, since a section's name may hold a comma."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Sections"),
+            help_text=_("Put each section on a line of its own."),
+            required=False,
+            widget=forms.Textarea({"rows": 2}),
+        )
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: str | None) -> list[str]:
+        return clean_sections((value or "").splitlines())
+
+
 class StudentForm(forms.ModelForm):
+    sections = SectionsField()
+
     class Meta:
         model = Membership
-        fields = ["name", "student_id"]
+        fields = ["name", "student_id", "sections"]

@@ -21,6 +21,7 @@ from ..permissions import require_may_make_class, signed_in_user
 from . import joining, operations
 from .access import for_teachers, student_in
 from .forms import CodeForm, CoTeacherForm, JoinForm, NewClassForm, SettingsForm
+from .sections import sections_of
 
 
 @login_required
@@ -113,13 +114,15 @@ def people(request: HttpRequest, teacher: Membership) -> HttpResponse:
             messages.success(request, f"{added.name} now teaches this class.")
             return redirect("class-people", teacher.classroom_id)
     members = list(teacher.classroom.memberships.select_related("user"))
+    students = [each for each in members if not (each.is_teacher or each.is_removed)]
     return class_page(
         request,
         "classrooms/classes/people.html",
         teacher,
         form,
         teachers=[each for each in members if each.is_teacher],
-        students=[each for each in members if not (each.is_teacher or each.is_removed)],
+        students=students,
+        has_sections=bool(sections_of(students)),
         removed=[each for each in members if each.is_removed],
     )
 

@@ -16,6 +16,7 @@ from classrooms.models import Membership
 from lessons.models import Lesson
 
 from ..gradebook.marks import gradebook, work_of
+from ..gradebook.sections import SECTION_PARAMETER, known_section_filter
 from ..gradebook.serializers import DetailedWorkSerializer, WorkSerializer
 from ..gradebook.summaries import Summary, summaries
 from ..models import Assignment, Extension, Override, validate_due
@@ -138,13 +139,13 @@ class AssignmentViewSet(ClassworkViewSet):
         override(self.get_object(), student, **given)
         return self._work(student)
 
-    @extend_schema(responses=QuestionSummarySerializer(many=True))
+    @extend_schema(parameters=[SECTION_PARAMETER], responses=QuestionSummarySerializer(many=True))
     @action(detail=True)
     def questions(self, request: Request, class_id: str, pk: str) -> Response:
         """How the class did at each question."""
         return self.page(self._summaries(), QuestionSummarySerializer)
 
-    @extend_schema(responses=WrongAnswerSerializer(many=True))
+    @extend_schema(parameters=[SECTION_PARAMETER], responses=WrongAnswerSerializer(many=True))
     @action(detail=True, url_path="wrong-answers")
     def wrong_answers(self, request: Request, class_id: str, pk: str) -> Response:
         """The commonest wrong answers to each question."""
@@ -152,7 +153,8 @@ class AssignmentViewSet(ClassworkViewSet):
         return self.page(wrong, WrongAnswerSerializer)
 
     def _summaries(self) -> list[Summary]:
-        return summaries(gradebook(self.classroom, assignments=[self.get_object()]).works())
+        students = known_section_filter(self.classroom, self.request.query_params).students
+        return summaries(gradebook(self.classroom, students, [self.get_object()]).works())
 
     def _work(self, student: Membership) -> Response:
         return Response(DetailedWorkSerializer(work_of(student, self.get_object())).data)

@@ -12,6 +12,7 @@ from classrooms.models import Membership
 
 from .exports import EXPORTS, canvas_response, export_response
 from .marks import gradebook
+from .sections import SECTION_PARAMETER, known_section_filter
 from .serializers import RowSerializer
 
 
@@ -19,10 +20,11 @@ class GradebookViewSet(InClassViewSet):
     queryset = Membership.objects.none()
     serializer_class = RowSerializer
 
+    @extend_schema(parameters=[SECTION_PARAMETER])
     def list(self, request: Request, class_id: str) -> Response:
         """A row for each student, with a mark for each question."""
-        students = self.paginate_queryset(self.classroom.students())
-        rows = gradebook(self.classroom, students).rows
+        students = known_section_filter(self.classroom, request.query_params).students
+        rows = gradebook(self.classroom, self.paginate_queryset(students)).rows
         return self.get_paginated_response(RowSerializer(rows, many=True).data)
 
     @extend_schema(
@@ -30,6 +32,7 @@ class GradebookViewSet(InClassViewSet):
         parameters=[
             OpenApiParameter("kind", location="path", enum=[*EXPORTS]),
             OpenApiParameter("assignment", description="For `canvas`: an assignment's id."),
+            SECTION_PARAMETER,
         ],
         responses={(200, "text/csv"): OpenApiTypes.STR, (200, XLSX_TYPE): OpenApiTypes.BINARY},
     )
@@ -40,6 +43,7 @@ class GradebookViewSet(InClassViewSet):
         `canvas` is shaped for the gradebook import of Canvas. With `assignment` it holds that
         one's marks as percentages, and leaves out students who have none.
         """
-        if kind == "canvas" and (chosen := request.query_params.get("assignment")):
-            return canvas_response(get_object_or_404(self.classroom.assignments, pk=chosen))
-        return export_response(self.classroom, kind)
+        chosen = known_section_filter(self.classroom, request.query_params)
+        if kind == "canvas" and (pk := request.query_params.get("assignment")):
+            return canvas_response(get_object_or_404(self.classroom.assignments, pk=pk), chosen)
+        return export_response(self.classroom, kind, chosen)

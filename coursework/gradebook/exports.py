@@ -20,6 +20,7 @@ from classrooms.models import Classroom, Membership
 
 from ..models import Assignment
 from .marks import Attempt, Gradebook, Row, Work, gradebook
+from .sections import SectionFilter
 
 _WHO = ["Name", "Username", "Student ID"]
 # Canvas skips a column whose heading holds one of its own totals' names.
@@ -103,8 +104,9 @@ def canvas_percentages(book: Gradebook, at: int) -> Table:
 
 
 def _in_canvas(student: Membership) -> list[Cell]:
+    sections = ", ".join(student.sections)
     # By a bare name, Canvas would give both namesakes' marks to the first. This way it asks.
-    return [student.distinct_name, student.canvas_id, student.student_id, None, None]
+    return [student.distinct_name, student.canvas_id, student.student_id, None, sections]
 
 
 def _who(student: Membership) -> list[Cell]:
@@ -138,15 +140,17 @@ EXPORTS = {
 }
 
 
-def export_response(classroom: Classroom, kind: str) -> HttpResponse:
-    export = EXPORTS[kind]
-    return download(f"{classroom.name} {export.file_name}", export.write(gradebook(classroom)))
+def export_response(classroom: Classroom, kind: str, chosen: SectionFilter) -> HttpResponse:
+    export, book = EXPORTS[kind], gradebook(classroom, chosen.students)
+    # The section comes first, because a long file name loses its end.
+    return download(f"{chosen.label} {classroom.name} {export.file_name}", export.write(book))
 
 
-def canvas_response(assignment: Assignment) -> HttpResponse:
-    book = gradebook(assignment.classroom)
+def canvas_response(assignment: Assignment, chosen: SectionFilter) -> HttpResponse:
+    book = gradebook(assignment.classroom, chosen.students)
     table = canvas_percentages(book, book.assignments.index(assignment))
-    return download(f"{book.classroom.name} {assignment} for Canvas.csv", as_csv(table))
+    name = f"{chosen.label} {book.classroom.name} {assignment} for Canvas.csv"
+    return download(name, as_csv(table))
 
 
 def as_csv(table: Table) -> bytes:

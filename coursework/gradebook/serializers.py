@@ -49,6 +49,7 @@ class RowSerializer(serializers.Serializer):
     id = serializers.CharField(source="student.pk")
     name = serializers.CharField(source="student.name")
     student_id = serializers.CharField(source="student.student_id")
+    sections = serializers.ListField(source="student.sections", child=serializers.CharField())
     points = serializers.FloatField()
     works = WorkSerializer(many=True)
 

@@ -13,6 +13,7 @@ from ..assignments.obstacles import obstacles
 from ..assignments.operations import extend, override
 from ..assignments.views import assignment_in
 from .marks import Mark, gradebook, work_of
+from .sections import section_filter
 from .summaries import summaries
 
 
@@ -34,20 +35,24 @@ class OverrideForm(forms.Form):
 
 @for_teachers
 def overview(request: HttpRequest, teacher: Membership) -> HttpResponse:
-    book = gradebook(teacher.classroom)
-    return class_page(request, "coursework/gradebook/overview.html", teacher, book=book)
+    chosen = section_filter(teacher.classroom, request.GET)
+    book = gradebook(teacher.classroom, chosen.students)
+    template = "coursework/gradebook/overview.html"
+    return class_page(request, template, teacher, book=book, filter=chosen)
 
 
 @for_teachers
 def assignment_marks(request: HttpRequest, teacher: Membership, assignment_id: str) -> HttpResponse:
     assignment = assignment_in(teacher, assignment_id)
-    works = gradebook(teacher.classroom, assignments=[assignment]).works()
+    chosen = section_filter(teacher.classroom, request.GET)
+    works = gradebook(teacher.classroom, chosen.students, [assignment]).works()
     return class_page(
         request,
         "coursework/gradebook/assignment.html",
         teacher,
         assignment=assignment,
         obstacles=obstacles(assignment, by=teacher),
+        filter=chosen,
         works=works,
         done=sum(work.is_done for work in works),
         summaries=summaries(works),
@@ -99,4 +104,4 @@ def _override_form(request: HttpRequest, mark: Mark) -> OverrideForm:
 
 def _saved(request: HttpRequest, message: str) -> HttpResponse:
     messages.success(request, message)
-    return redirect(request.path)
+    return redirect(request.get_full_path())

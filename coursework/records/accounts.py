@@ -56,7 +56,8 @@ def join_accounts(kept: Membership, spare: Membership) -> None:
     move_things(spare.user, to=kept.user)
     kept.student_id = kept.student_id or spare.student_id
     kept.canvas_id = kept.canvas_id or spare.canvas_id
-    kept.save(update_fields=["student_id", "canvas_id"])
+    kept.sections += [name for name in spare.sections if name not in kept.sections]
+    kept.save(update_fields=["student_id", "canvas_id", "sections"])
     Deletion(spare.user).carry_out()
     after = gradebook(classroom, [kept]).rows[0]
     for works in zip(after.works, *(row.works for row in before), strict=True):

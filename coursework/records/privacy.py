@@ -42,6 +42,7 @@ def export_student(student: Membership, *, by: Membership) -> dict[str, Any]:
         "username": student.user.username,
         "student_id": student.student_id,
         "canvas_id": student.canvas_id,
+        "sections": student.sections,
         "joined_at": student.joined_at,
         "last_signed_in_at": student.user.last_login,
         "answers": _rows(

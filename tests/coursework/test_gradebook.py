@@ -151,7 +151,8 @@ def class_of(size, teacher, quiz):
     assignment = Assignment.objects.get(pk=room.create("assignments/", lesson=quiz.pk)["id"])
     users = User.objects.bulk_create(User(username=f"{size}-{n}") for n in range(size))
     students = Membership.objects.bulk_create(
-        Membership(classroom=room.classroom, user=user, name=user.username) for user in users
+        Membership(classroom=room.classroom, user=user, name=user.username, sections=["A", str(n)])
+        for n, user in enumerate(users)
     )
     asked = {"lesson": quiz, "version": quiz.published, "key": "bytes", "question": {}}
     Answer.objects.bulk_create(
@@ -172,6 +173,7 @@ def queries_for(size, teacher, quiz):
     files = ["?limit=1000", "csv/", "xlsx/", "answers/", "canvas/"]
     paths = [f"/{room.path(page)}" for page in pages]
     paths += [f"/api/v1/{room.path('gradebook/' + file)}" for file in files]
+    paths += [f"{path}?section=A" for path in paths if "gradebook" in path and "?" not in path]
     browser, counts = browser_as(teacher), []
     for path in paths:
         with CaptureQueriesContext(connection) as queries:

@@ -35,6 +35,7 @@ def check(version):
         site.lets_the_same_people_in()
         site.trains_on_the_old_texts()
         site.takes_new_coursework()
+        site.puts_old_students_in_sections()
         site.imports_the_exported_lesson()
         site.backs_up_every_table()
 
@@ -142,6 +143,14 @@ class UpgradedSite:
         )
         self.people["admin"].submit(page, name="Lakes", most_entries=3)
         assert LogEntry.objects.count() == 2
+
+    def puts_old_students_in_sections(self):
+        room, teacher = self.room, self.teacher
+        first, *others = teacher.get(room + "gradebook/")["results"]
+        assert first["sections"] == []
+        teacher.do("PATCH", room + f"members/{first['id']}/", sections=["7B"])
+        assert teacher.get(room + "gradebook/?section=7B")["count"] == 1
+        assert teacher.get(room + "gradebook/?section=-")["count"] == len(others)
 
     def imports_the_exported_lesson(self):
         source = self.stored.text("lesson.md")
