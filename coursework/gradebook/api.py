@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -23,7 +25,7 @@ class GradebookViewSet(InClassViewSet):
     @extend_schema(parameters=[SECTION_PARAMETER])
     def list(self, request: Request, class_id: str) -> Response:
         """A row for each student, with a mark for each question."""
-        students = known_section_filter(self.classroom, request.query_params).students
+        students: Any = known_section_filter(self.classroom, request.query_params).students
         rows = gradebook(self.classroom, self.paginate_queryset(students)).rows
         return self.get_paginated_response(RowSerializer(rows, many=True).data)
 

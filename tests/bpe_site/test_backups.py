@@ -38,6 +38,9 @@ def laptop(tmp_path_factory):
         site.trained = site.teacher.api.train(TEXT, name="Drachen 🐉")
         classroom = site.teacher.api.create("classes/", name="7B")
         site.user("student").api.post("classes/join/", json={"code": classroom["join_code"]})
+        members = f"classes/{classroom['id']}/members/"
+        (student,) = site.teacher.api.get(members + "?is_teacher=false").json()["results"]
+        assert site.teacher.api.patch(f"{members}{student['id']}/", json={"sections": ["🐉"]}).ok
         site.server.terminate()
         site.server.wait()
         site.backup = site.directory / "backup.zip"
