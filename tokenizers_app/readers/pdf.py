@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pypdfium2
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
+from pypdfium2 import raw
 
 from .plain import with_lf
 from .results import Limits, Note, ReadError
@@ -16,25 +16,33 @@ LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")  # Latin, and Hebrew and 
 # PDFium puts U+FFFE for a hyphen at the end of a line.
 BROKEN_WORD = re.compile("\\b(\\w*)\ufffe(\\w*)")
 UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-INDIC = re.compile("[\u0900-\u0dff]")
+SCRIPT_WARNINGS = {
+    re.compile("[\u0900-\u0dff]"): "Words in Indic scripts often come out of a PDF with spaces or "
+    "vowel signs out of place. Check the text, and use the original document if you have it.",
+    re.compile("[\u0620-\u064a]"): "Words in Arabic script often come out of a PDF with letters "
+    "swapped, such as lam and alef. Check the text, and use the original document if you have it.",
+}
 STAMP_CHARACTERS = 40  # a scanner adds its name, a date or a page number as real text
 
 
 def read(path: Path, limits: Limits) -> Iterator[str | Note]:
     visible = unmapped = scans = 0
-    has_text = is_indic = False
+    has_text = False
+    warnings: set[str] = set()
     words: set[str] = set()
     with closing(_open(path)) as document:
         if (pages := len(document)) > limits.pages:
             raise ReadError(f"It has {pages:,} pages and the limit is {limits.pages:,}. Split it.")
-        for page in document:
+        document.init_forms()
+        for index, page in enumerate(document):
             with closing(page):
-                text = _tidy(page.get_textpage().get_text_range())
+                parts = page.get_textpage().get_text_range(), _typed_on(page, index)
+                text = _tidy("\n".join(filter(str.strip, parts)))
                 characters = len("".join(text.split()))
                 is_scan = characters <= STAMP_CHARACTERS and _is_picture(page)
             scans += is_scan
             has_text |= characters > 0 and not is_scan
-            is_indic |= bool(INDIC.search(text))
+            warnings.update(note for script, note in SCRIPT_WARNINGS.items() if script.search(text))
             words.update(re.findall(r"\w+", text.casefold()))
             text = _mend_hyphens(text, words)
             visible += characters
@@ -55,16 +63,26 @@ def read(path: Path, limits: Limits) -> Iterator[str | Note]:
             f"Next to no text was found on {scans:,} of its {pages:,} pages, only a picture. "
             "If that is scanned writing, run OCR first."
         )
-    if is_indic:
-        yield Note(
-            "Words in Indic scripts often come out of a PDF with spaces or vowel signs out of "
-            "place. Check the text, and use the original document if you have it."
-        )
+    yield from map(Note, sorted(warnings))
+
+
+def _typed_on(page: pypdfium2.PdfPage, index: int) -> str:
+    """What was typed in its form or on top of it, which flattening draws after the rest.
+
+    The rest is not read again, since flattening loses the fonts that a page inherits.
+    """
+    printed = raw.FPDFPage_CountObjects(page)
+    if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) != raw.FLATTEN_SUCCESS:
+        return ""
+    with closing(page.pdf[index]) as flat:
+        for drawn in list(flat.get_objects(max_depth=1))[:printed]:
+            flat.remove_obj(drawn)
+        return flat.get_textpage().get_text_range()
 
 
 def _is_picture(page: pypdfium2.PdfPage) -> bool:
     """Whether images cover most of it."""
-    bounds = (image.get_bounds() for image in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
+    bounds = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
     return area > page.get_width() * page.get_height() / 2
 
@@ -73,7 +91,7 @@ def _open(path: Path) -> pypdfium2.PdfDocument:
     try:
         return pypdfium2.PdfDocument(path)
     except pypdfium2.PdfiumError as error:
-        if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise ReadError(
                 "This PDF is password-protected. Save a copy without the password."
             ) from None
