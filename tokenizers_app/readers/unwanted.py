@@ -12,8 +12,7 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 OLE_STREAMS = {
     "EncryptedPackage": "It is password-protected. Save a copy without the password.",
     "WordDocument": "This is an old Word file (.doc). Open it and save it as .docx.",
-    "Workbook": "This is an old Excel file (.xls). Open it and save it as .xlsx.",
-    "PowerPoint Document": "This is an old PowerPoint file (.ppt). Export it as PDF.",
+    "PowerPoint Document": "This is an old PowerPoint file (.ppt). Open it and save it as .pptx.",
 }
 DRIVE_LINKS = {".gdoc", ".gsheet", ".gslides"}
 MHTML = re.compile(r"(?:[\w-]+:.*\n|[ \t].*\n){0,20}Content-Type: multipart/related", re.IGNORECASE)
@@ -33,15 +32,20 @@ def reason_to_skip(name: str) -> str:
     return ""
 
 
+def is_old_workbook(stream: BinaryIO) -> bool:
+    """Whether an old Office file is an xls. Excel files what it embeds under "MBD" and a number."""
+    is_other = any(_names(stream, part) for part in OLE_STREAMS) and not _names(stream, "MBD0")
+    return not is_other and (_names(stream, "Workbook\0") or _names(stream, "Book\0\0\0\0"))
+
+
 def about_old_office(stream: BinaryIO) -> str:
     """The refusal for an old Office file or one with a password, which share a container."""
-    for part, message in OLE_STREAMS.items():
-        if any(part.encode("utf-16-le") in block for block in blocks(stream)):
-            return message
-    return (
-        "This is an old Office file (.doc, .xls) or a password-protected one. "
-        "Save it as .docx or .xlsx, without a password."
-    )
+    known = (message for part, message in OLE_STREAMS.items() if _names(stream, part))
+    return next(known, "This is an old Office file. Open it and save it as .docx, .xlsx or .pptx.")
+
+
+def _names(stream: BinaryIO, part: str) -> bool:
+    return any(part.encode("utf-16-le") in block for block in blocks(stream))
 
 
 def about_wrapping(suffix: str, start: str) -> str:
