@@ -1,9 +1,12 @@
 """HTML as a browser shows it: a line for each block, and no scripts or styles."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from .markup import Event, html_events, outside
+from lxml import etree
+
+from .markup import MAX_DEPTH, TOO_DEEP
+from .results import ReadError
 
 UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "iframe", "rt", "rp"}
 UNSEEN |= {"annotation", "datalist", "noframes", "noembed", "xml"}
@@ -17,49 +20,62 @@ SPACES = re.compile(r"[ \t\n\r\f]+")
 
 def read_html(pieces: Iterable[str]) -> Iterator[str]:
     page = _Page()
-    for event in outside(map(_mark_hidden, html_events(pieces)), UNSEEN):
-        yield page.text(event.value) if event.kind == "text" else page.tag(event)
-    yield page.end_line()
-
-
-def _mark_hidden(event: Event) -> Event:
-    return Event("start", "template") if "hidden" in event.attributes else event
+    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
+    parser.feed(b"")
+    for piece in pieces:
+        parser.feed(piece.encode())
+        yield from page.scraps
+        page.scraps.clear()
+    yield from parser.close()
 
 
 class _Page:
+    """The target of lxml's parser, which calls `start`, `end`, `data` and `close`."""
+
     def __init__(self) -> None:
-        self.line_open = False
-        self.space_owed = False
-        self.verbatim = 0
+        self.scraps: list[str] = []
+        self.depth = self.unseen = self.verbatim = 0  # counts of open elements
+        self.line_open = self.space_owed = self.just_opened = False
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise ReadError(TOO_DEEP)
+        if self.unseen or tag in UNSEEN or "hidden" in attributes:
+            self.unseen += 1
+            return
+        self.just_opened = tag in VERBATIM
+        self.verbatim += tag in VERBATIM
+        if tag == "br" or (tag in BLOCKS and self.line_open):
+            self._write("\n")
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
+        if self.unseen:
+            self.unseen -= 1
+            return
         self.just_opened = False
+        self.verbatim -= tag in VERBATIM
+        if tag in BLOCKS and self.line_open:
+            self._write("\n")
 
-    def tag(self, event: Event) -> str:
-        self.just_opened = event.kind == "start" and event.value in VERBATIM
-        if event.value in VERBATIM:
-            self.verbatim += 1 if event.kind == "start" else -1
-        if event.value == "br" and event.kind == "start":
-            return self.end_line() or "\n"
-        return self.end_line() if event.value in BLOCKS else ""
+    def data(self, text: str) -> None:
+        if self.unseen:
+            return
+        if self.verbatim:  # a line end straight after <pre> belongs to the markup
+            self._write(text.removeprefix("\n") if self.just_opened else text)
+            self.just_opened = False
+            return
+        text = SPACES.sub(" ", text)
+        if words := text.strip(" "):
+            gap = self.line_open and (self.space_owed or text.startswith(" "))
+            self._write(" " + words if gap else words)
+        self.space_owed |= text.endswith(" ")
 
-    def end_line(self) -> str:
-        was_open, self.line_open, self.space_owed = self.line_open, False, False
-        return "\n" if was_open else ""
+    def close(self) -> list[str]:
+        return [*self.scraps, "\n" if self.line_open else ""]
 
-    def text(self, text: str) -> str:
-        return self._verbatim(text) if self.verbatim else self._flowing(SPACES.sub(" ", text))
-
-    def _verbatim(self, text: str) -> str:
-        if self.just_opened:  # a line end straight after <pre> belongs to the markup
-            text, self.just_opened = text.removeprefix("\n"), False
+    def _write(self, text: str) -> None:
         if text:
-            self.line_open = not text.endswith("\n")
-        return text
-
-    def _flowing(self, text: str) -> str:
-        words = text.strip(" ")
-        self.space_owed |= text.startswith(" ")
-        if not words:
-            return ""
-        gap = " " if self.space_owed and self.line_open else ""
-        self.line_open, self.space_owed = True, text.endswith(" ")
-        return gap + words
+            self.scraps.append(text)
+            self.line_open, self.space_owed = not text.endswith("\n"), False

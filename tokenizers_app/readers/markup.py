@@ -1,63 +1,64 @@
-"""XML and HTML as a stream of events, with no tree in memory."""
+"""XML a paragraph at a time, so that a whole document's tree is never in memory."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from lxml import etree
+from lxml.etree import _Element as Element
 
-from .results import ReadError
+from .results import MB, ReadError
 
 MAX_DEPTH = 2_000
+TOO_DEEP = f"Its markup is nested over {MAX_DEPTH:,} levels deep. Save it as plain text."
+MAX_TREE_BYTES = 200 * MB
+NODE_BYTES = 200  # about what lxml needs for a tag or an attribute
 
 
-class Event(NamedTuple):
-    kind: str  # "start", "end" or "text"
-    value: str  # the tag with no namespace, or the text
-    attributes: Mapping[str, str] = {}
-
-    def get(self, name: str) -> str:
-        """An attribute, in whichever namespace."""
-        return next((value for key, value in self.attributes.items() if _local(key) == name), "")
+def name_of(element: Element) -> str:
+    """Its tag. Namespaces are ignored, since they are all that differs in Strict Open XML."""
+    return element.tag.rpartition("}")[2]
 
 
-def _local(name: str) -> str:
-    return name.rpartition("}")[2]
+def attributes(element: Element | None) -> dict[str, str]:
+    """Its attributes by bare name. Of `id` and `r:id`, the one with a namespace wins."""
+    items = [] if element is None else sorted(element.items())
+    return {key.rpartition("}")[2]: value for key, value in items}
 
 
-class _Target:
-    def __init__(self) -> None:
-        self.events: list[Event] = []
-        self.depth = 0
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise ReadError(
-                f"Its markup is nested over {MAX_DEPTH:,} levels deep. Save it as plain text."
-            )
-        self.events.append(Event("start", _local(tag), attributes))
-
-    def end(self, tag: str) -> None:
-        self.depth -= 1
-        self.events.append(Event("end", _local(tag)))
-
-    def data(self, text: str) -> None:
-        self.events.append(Event("text", text))
-
-    def close(self) -> None:
-        pass
+def elements(blocks: Iterable[bytes], *names: str) -> Iterator[Element]:
+    """Each outermost element of these names, whole. Of the rest, only its ancestors are kept."""
+    tags = [f"{{*}}{name}" for name in names]
+    options = {"remove_comments": True, "remove_pis": True, "resolve_entities": False}
+    parser = etree.XMLPullParser(("start", "end"), tag=tags, huge_tree=True, **options)
+    depth = held = 0
+    for block in chain(without_entities(blocks), [b""]):
+        held += len(block) + NODE_BYTES * (block.count(b"<") + block.count(b"="))
+        if held > MAX_TREE_BYTES:
+            raise ReadError("One paragraph or slide in it is too large. Save it as plain text.")
+        _feed(parser, block)
+        for event, element in parser.read_events():
+            depth += 1 if event == "start" else -1
+            if not depth:
+                if held:
+                    _forget_before(element)
+                held = 0
+                yield element
 
 
-def xml_events(blocks: Iterable[bytes]) -> Iterator[Event]:
-    target = _Target()
-    parser = etree.XMLParser(target=target, resolve_entities=False, no_network=True)
-    return _events(parser, target, without_entities(blocks))
+def _forget_before(element: Element) -> None:
+    for node in [element, *element.iterancestors()]:
+        while node.getprevious() is not None:
+            del node.getparent()[0]
 
 
-def html_events(pieces: Iterable[str]) -> Iterator[Event]:
-    target = _Target()
-    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
-    return _events(parser, target, (piece.encode() for piece in pieces))
+def _feed(parser: etree.XMLPullParser, block: bytes) -> None:
+    try:
+        parser.feed(block) if block else parser.close()
+    except etree.XMLSyntaxError as error:
+        if "Excessive depth" in error.msg:
+            raise ReadError(TOO_DEEP) from None
+        if parser.feed_error_log.filter_from_fatals():  # real files have faulty namespaces
+            raise
 
 
 def without_entities(blocks: Iterable[bytes]) -> Iterator[bytes]:
@@ -71,25 +72,3 @@ def without_entities(blocks: Iterable[bytes]) -> Iterator[bytes]:
             )
         tail = block[-8:]
         yield block
-
-
-def _events(parser: etree.XMLParser, target: _Target, blocks: Iterable[bytes]) -> Iterator[Event]:
-    parser.feed(b"")
-    for block in blocks:
-        parser.feed(block)
-        yield from target.events
-        target.events.clear()
-    parser.close()
-    yield from target.events
-
-
-def outside(events: Iterable[Event], tags: Collection[str]) -> Iterator[Event]:
-    """The events that are not within one of these elements."""
-    depth = 0
-    for event in events:
-        if event.kind == "start" and (depth or event.value in tags):
-            depth += 1
-        elif not depth:
-            yield event
-        elif event.kind == "end":
-            depth -= 1

@@ -1,4 +1,4 @@
-"""The zip file that a docx, odt, xlsx or EPUB is made of."""
+"""The zip file that a Word, PowerPoint, Excel, OpenDocument or EPUB file is made of."""
 
 import posixpath
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from .archives import open_member
 from .budget import Budget
-from .markup import Event, xml_events
+from .markup import Element, attributes, elements
 from .results import MB, ReadError, megabytes
 from .streams import blocks
 
@@ -39,11 +39,25 @@ class Package:
         with open_member(self.archive, self.archive.getinfo(part)) as stream:
             yield from blocks(stream)
 
-    def events(self, part: str) -> Iterator[Event]:
-        return xml_events(self.blocks(part))
+    def elements(self, part: str, *names: str) -> Iterator[Element]:
+        return elements(self.blocks(part), *names)
 
-    def elements(self, part: str, tag: str) -> Iterator[Event]:
-        return (e for e in self.events(part) if e.kind == "start" and e.value == tag)
+    def listed(self, part: str, name: str) -> Iterator[dict[str, str]]:
+        """The attributes of each such element, in a part that may be absent."""
+        return map(attributes, self.elements(part, name) if part in self else [])
+
+    def links(self, part: str, *kinds: str) -> dict[str, str]:
+        """The parts of these kinds that a part of an Office file links to, by the link's id."""
+        folder, file = posixpath.split(part)
+        return {
+            link["Id"]: resolve(part, link["Target"])
+            for link in self.listed(posixpath.join(folder, "_rels", f"{file}.rels"), "Relationship")
+            if link["Type"].rpartition("/")[2] in kinds
+        }
+
+    def main_part(self) -> str:
+        """Where an Office file keeps its content; Word on the web does not use the usual name."""
+        return next(iter(self.links("", "officeDocument").values()), "word/document.xml")
 
 
 def resolve(base: str, link: str) -> str:
