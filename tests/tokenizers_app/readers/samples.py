@@ -8,6 +8,7 @@ import tokenizers_app
 from tokenizers_app.readers import Found, Limits, ReadError, ReadOptions, Refused, read_file
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+PREFIXES = " ".join([WORD, *(f'xmlns:{p}="urn:{p}"' for p in [*"acmoprv", "mc", "svg"])])
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06\0\0\0\x1f\x15\xc4\x89"
 
 
@@ -52,9 +53,26 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
-def docx(body, prolog=""):
-    document = f"{prolog}<w:document {WORD}><w:body>{body}</w:body></w:document>"
-    return zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": document})
+def docx(body, prolog="", parts=None):
+    document = f"{prolog}<w:document {PREFIXES}><w:body>{body}</w:body></w:document>"
+    return zipped(
+        {"[Content_Types].xml": "<Types/>", "word/document.xml": document} | (parts or {})
+    )
+
+
+def links(**by_id):
+    """An Office file's list of links, each given as its kind and its target."""
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    entries = "".join(
+        f'<Relationship Id="{key}" Type="{kinds}/{kind}" Target="{target}"/>'
+        for key, (kind, target) in by_id.items()
+    )
+    return f"<Relationships>{entries}</Relationships>"
+
+
+def open_document(kind, body):
+    mimetype = f"application/vnd.oasis.opendocument.{kind}"
+    return zipped({"mimetype": mimetype, "content.xml": f"<body {PREFIXES}>{body}</body>"})
 
 
 def xlsx(**sheets):

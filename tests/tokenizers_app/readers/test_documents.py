@@ -90,6 +90,11 @@ def test_an_epub_is_read_in_the_order_of_its_spine():
     assert text_of("a.epub", epub()) == "first\nsecond\n"
 
 
+def test_a_chapters_name_may_have_an_ampersand():
+    index = '<package><item id="a" href="q&amp;a.xhtml"/><itemref idref="a"/></package>'
+    assert text_of("a.epub", epub(**{"b/i.opf": index, "b/q&a.xhtml": "<p>Why?</p>"})) == "Why?\n"
+
+
 def test_an_epub_with_drm_says_so():
     lock = {
         "META-INF/encryption.xml": '<encryption><CipherReference URI="b/a.xhtml"/></encryption>'
@@ -112,6 +117,21 @@ def test_pdf_pages_come_in_order_with_ligatures_undone():
 def test_a_pdf_word_is_rejoined_only_if_the_hyphen_was_the_printers():
     lines = ["the thunder and the thun-", "der are well-", "known"]
     assert text_of("a.pdf", pdf(lines)) == "the thunder and the thunder are well-\nknown\n"
+
+
+def test_a_form_field_is_read_on_a_page_that_inherits_its_font():
+    form = rb"""%PDF-1.4
+1 0 obj<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[5 0 R]/DA(/F 12 Tf)/DR 6 0 R>>>>endobj
+2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]/MediaBox[0 0 600 800]/Resources 6 0 R>>endobj
+3 0 obj<</Type/Page/Parent 2 0 R/Contents 4 0 R/Annots[5 0 R]>>endobj
+4 0 obj<</Length 36>>stream
+BT /G 12 Tf 50 700 Td (abc def) Tj ET
+endstream endobj
+5 0 obj<</Subtype/Widget/FT/Tx/T(a)/V(typed)/Rect[50 600 300 620]/F 4>>endobj
+6 0 obj<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>
+/G<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[97/W/h/y]>>>>>>>>endobj
+trailer<</Root 1 0 R>>"""
+    assert text_of("a.pdf", form) == "Why def\ntyped\n"
 
 
 def test_a_pdf_with_no_text_is_called_a_scan():

@@ -7,7 +7,16 @@ import zlib
 
 import pytest
 
-from tests.tokenizers_app.readers.samples import docx, pdf, read, refusal, text_of, xlsx, zipped
+from tests.tokenizers_app.readers.samples import (
+    docx,
+    open_document,
+    pdf,
+    read,
+    refusal,
+    text_of,
+    xlsx,
+    zipped,
+)
 from tokenizers_app.readers import Limits
 
 MB = 2**20
@@ -64,6 +73,12 @@ def test_a_converter_that_takes_too_long_is_stopped():
     assert "0 seconds" in refusal("a.pdf", pdf(["a"]), Limits(converter_seconds=0))
 
 
+def test_a_document_cannot_have_a_file_of_the_servers_opened(tmp_path):
+    (tmp_path / "a.dtd").write_text("<<< parsing this would refuse the document")
+    prolog = f'<!DOCTYPE d SYSTEM "{(tmp_path / "a.dtd").as_uri()}">'
+    assert text_of("a.docx", docx("<w:p><w:t>a</w:t></w:p>", prolog)) == "a\n"
+
+
 def deflated(unit, megabytes):
     """A flushed deflate block stands alone, so gigabytes are packed by repeating one."""
     packer = zlib.compressobj(wbits=-15)
@@ -106,6 +121,11 @@ HOSTILE = {
     "entities.docx": (lambda: docx("<w:t>&e10;</w:t>", prolog=LAUGHS), "entities"),
     "entities.xlsx": (xlsx_with_entities, "entities"),
     "deep.docx": (lambda: docx("<w:p>" * 100_000), "nested"),
+    "one-paragraph.docx": (lambda: docx(f"<w:p>{'<w:r/>' * 3_000_000}</w:p>"), "too large"),
+    "styles.odt": (
+        lambda: open_document("text", "".join(f'<style name="{n}"/>' for n in range(400_000))),
+        "300,000 styles",
+    ),
     "deep.html": (lambda: b"<div>" * 500_000 + b"a", "nested"),
     "deep.json": (lambda: b"[" * 1_000_000, "nested"),
     "deep.jsonl": (lambda: b'{"a":' * 500 + b'"x"' + b"}" * 500, "nested"),

@@ -1,14 +1,17 @@
 """Documents that LibreOffice and pandoc wrote give back the text that went in."""
 
 import html
+import io
 import json
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from tests.tokenizers_app.readers.samples import found, refusal, story, text_of
 from tokenizers_app.bpe import train
+from tokenizers_app.readers.unwanted import is_old_workbook
 
 pytestmark = pytest.mark.full
 
@@ -43,6 +46,10 @@ def sources(tmp_path_factory):
         "spaces.txt": "\ufeffdef f():\n    a  =\t1\n\nend\n",
         "story.txt": "\ufeff" + story("en") + story("ru"),
         "hindi.txt": "\ufeff" + story("hi")[:300],
+        "arabic.txt": "\ufeffالسلام عليكم",
+        "features.fodt": Path(__file__).with_name("features.fodt").read_text("utf-8"),
+        "sum.md": "So $\\frac{1}{2}$.\n",
+        "slides.md": "# One\n\n- a\n- b\n\n::: notes\nAsk\n:::\n\n# Two\n\n|c|d|\n|-|-|\n|e|f|\n",
         "table.csv": "id,text\n" + cells,
         "notes.md": "Before[^1] after.\n\nNext.\n\n[^1]: The note.\n",
     }
@@ -58,13 +65,14 @@ def libreoffice(sources):
         options = [profile, "--headless", "--convert-to", target, "--outdir", "out"]
         run("soffice", *options, *arguments, folder=sources)
 
-    documents = ["passage.html", "rich.html", "spaces.txt"]
+    documents = ["passage.html", "rich.html", "spaces.txt", "features.fodt"]
     for target in ("docx:MS Word 2007 XML", "odt:writer8", "rtf:Rich Text Format"):
         convert(target, *documents)
     convert("epub:EPUB", "out/passage.odt")
-    convert("pdf", "story.txt", "hindi.txt")
+    convert("pdf", "story.txt", "hindi.txt", "arabic.txt")
     convert("doc", "story.txt")
     convert("xlsx", "--infilter=CSV:44,34,76", "table.csv")
+    convert("xls", "table.csv")
     return lambda name: (sources / "out" / name).read_bytes()
 
 
@@ -90,12 +98,40 @@ def test_libreoffice_keeps_tables_links_and_spacing(libreoffice, format):
     assert text_of("a", libreoffice(f"spaces.{format}")) == "def f():\n    a  =\t1\n\nend\n"
 
 
+@pytest.mark.parametrize("format", ["docx", "odt", "rtf"])
+def test_libreoffice_gives_what_its_page_shows(libreoffice, format):
+    result, text = found("a", libreoffice(f"features.{format}"))
+    assert result.note == ""
+    # In docx, LibreOffice anchors the frame at the end of its paragraph.
+    assert text.replace("Beside it\nIn a frame\n\n", "In a frame\nBeside it\n") == (
+        "Once upon a time.\nThe quick fox\nDirect, styled.\n10 μm π ✓\n雲です\nBy Ada\n"
+        "Noted twice.\nIn a frame\nBeside it\nIn a shape\nBeside that\nAn item\n"
+        "a\tb\u00a0c\n\nEnd\nA footnote.\nAn endnote.\n"
+    )
+
+
 def test_a_pdf_gives_the_same_words_in_printed_lines(libreoffice):
     assert text_of("a", libreoffice("story.pdf")).split() == (story("en") + story("ru")).split()
 
 
 def test_a_hindi_pdf_comes_with_a_warning(libreoffice):
     assert "Indic scripts" in found("a", libreoffice("hindi.pdf"))[0].note
+
+
+def test_an_arabic_pdf_comes_with_a_warning(libreoffice):
+    assert "Arabic script" in found("a", libreoffice("arabic.pdf"))[0].note
+
+
+def test_an_old_workbook_is_told_from_what_it_embeds_or_is_embedded_in(libreoffice):
+    def is_workbook(name, *embedded):
+        return is_old_workbook(
+            io.BytesIO(libreoffice(name) + "\0".join(embedded).encode("utf-16-le"))
+        )
+
+    assert is_workbook("table.xls")
+    assert is_workbook("table.xls", "MBD0001A2B3", "WordDocument", "")
+    assert not is_workbook("story.doc")
+    assert not is_workbook("story.doc", "ObjectPool", "Workbook", "")
 
 
 def test_an_old_word_file_is_named(libreoffice):
@@ -110,9 +146,19 @@ def test_pandoc_gives_the_text_that_went_in(pandoc, format):
     assert text_of("a", pandoc("rich.html", format)) == rich
 
 
-@pytest.mark.parametrize("format", ["docx", "odt"])
+@pytest.mark.parametrize("format", ["docx", "odt", "rtf"])
 def test_a_footnote_follows_the_body(pandoc, format):
     assert text_of("a", pandoc("notes.md", format)) == "Before after.\nNext.\nThe note.\n"
+
+
+@pytest.mark.parametrize("format", ["docx", "odt", "pptx"])
+def test_a_fraction_is_not_lost_in_silence(pandoc, format):
+    assert "equation" in found("a", pandoc("sum.md", format))[0].note.lower()
+
+
+def test_pandocs_slides_give_their_text(pandoc):
+    result, text = found("a", pandoc("slides.md", "pptx"))
+    assert (text, result.note) == ("One\na\nb\nTwo\nc\nd\ne\nf\n", "Speaker notes were left out.")
 
 
 def test_the_same_passage_gives_the_same_merges_in_every_format(libreoffice, sources):
