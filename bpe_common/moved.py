@@ -148,6 +148,7 @@ MOVED: dict[str, Any] = {
     "tokenizers_app.jobs.retiring": "tokenizers_app.jobs.sweep",
     "tokenizers_app.models.runs:RunQuerySet": "classrooms.models:OwnedQuerySet",
     "tokenizers_app.models.starters": "tokenizers_app.models.corpora",
+    "tokenizers_app.readers.zipped": "tokenizers_app.readers.package",
     "tokenizers_app.runs.admin": "tokenizers_app.admin",
     "tokenizers_app.runs.api_urls": "tokenizers_app.api_urls",
     "tokenizers_app.runs.progress": "tokenizers_app.runs.training",

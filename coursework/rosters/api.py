@@ -27,7 +27,8 @@ class RosterSerializer(SheetChoicesSerializer):
     file = serializers.FileField(required=False, help_text="CSV, xlsx, xls or ods.")
     text = serializers.CharField(required=False, trim_whitespace=False, help_text="Or CSV as text.")
     roles = roles_field(
-        serializers.ChoiceField(list(ROLES), allow_blank=True), "For each column; empty leaves it out."
+        serializers.ChoiceField(list(ROLES), allow_blank=True),
+        "For each column; empty leaves it out.",
     )
     rename = serializers.BooleanField(
         default=False, help_text="Correct a name even if it is nothing like the old one."

@@ -59,7 +59,9 @@ def _roles(columns: list[Column]) -> tuple[list[str], bool]:
     if "section" in place and place.keys() & {"sisuserid", "sisloginid"}:
         found["canvas_id"] = [place["id"]] if "id" in place else []
         found["id"] = [place["sisuserid"]] if "sisuserid" in place else []
-    best = {role: max(ats, key=lambda at: len(columns[at][1])) for role, ats in found.items() if ats}
+    best = {
+        role: max(ats, key=lambda at: len(columns[at][1])) for role, ats in found.items() if ats
+    }
     roles = {at: role.removeprefix("second_") for role, at in best.items()}
     # Beside “Vorname”, a column called “Name” holds only the surname; and the other way round.
     for part, other in (("first_name", "surname"), ("surname", "first_name")):
@@ -73,6 +75,6 @@ def _roles(columns: list[Column]) -> tuple[list[str], bool]:
 
 GUESSER = Guesser(
     is_heading=lambda text: any(_key(text) in keys for keys in _KEYS.values()),
-    are_headings=lambda columns: False,
+    are_headings=lambda columns, are_usual: are_usual,
     roles=_roles,
 )

@@ -95,7 +95,9 @@ def _match(roster: Sequence[RosterEntry], members: list[Membership]) -> list[Mem
         namesake = by_name.get(key) if names[key] == 1 else None
         if namesake is None and loose_names[loose_key] == 1:
             namesake = by_loose_name.get(loose_key)
-        is_another = namesake and namesake.student_id and (listed.student_id or namesake.student_id in ids)
+        is_another = (
+            namesake and namesake.student_id and (listed.student_id or namesake.student_id in ids)
+        )
         return known or (None if is_another else namesake)
 
     return [match(each) for each in roster]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from classrooms.models import PERSON_NAME_LENGTH, SECTION_LENGTH, STUDENT_ID_LENGTH
+from classrooms.classes.sections import clean_sections
+from classrooms.models import PERSON_NAME_LENGTH, STUDENT_ID_LENGTH
 from classrooms.names import name_key, tidy_name
 from tokenizers_app.readers import Limits, ReadError, ReadOptions, Refused
 from tokenizers_app.readers.files import read_whole
@@ -63,7 +64,10 @@ def students_in(sheet: Sheet) -> Roster:
     left_out: dict[int, str] = {}
     seen: dict[object, tuple[int, RosterEntry]] = {}
     for number, row in sheet.table.body(sheet.layout):
-        new, filled = _entry(row, sheet.layout.roles), [tidy_name(text) for text in row if text.strip()]
+        new, filled = (
+            _entry(row, sheet.layout.roles),
+            [tidy_name(text) for text in row if text.strip()],
+        )
         has_id = new.student_id or new.canvas_id
         is_note = len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or GUESSER.is_heading(filled[0]))
         if is_note or _NOT_A_STUDENT.fullmatch(new.name or (filled[0] if has_id else "")):
@@ -71,9 +75,11 @@ def students_in(sheet: Sheet) -> Roster:
             continue
         key = (new.student_id, new.canvas_id) if has_id else " ".join(name_key(new.name))
         first_row, first = seen.get(key, (number, new))
-        entry = replace(first, sections=tuple(dict.fromkeys(first.sections + new.sections)))
+        entry = replace(first, sections=(*clean_sections(first.sections + new.sections),))
         if fault := _fault(new, first, is_repeat=first_row != number):
-            raise ReadError(fault % {"row": number, "first": first_row, "id": has_id[:40], "name": new.name})
+            raise ReadError(
+                fault % {"row": number, "first": first_row, "id": has_id[:40], "name": new.name}
+            )
         seen[key] = first_row, entry
     if not seen:
         raise ReadError(_("The roster lists no students."))
@@ -92,11 +98,10 @@ def _entry(row: Row, roles: Row) -> RosterEntry:
 
 def _fault(new: RosterEntry, first: RosterEntry, is_repeat: bool) -> str:
     longest_id = max(len(new.student_id), len(new.canvas_id))
-    too_long = len(new.name) > PERSON_NAME_LENGTH or longest_id > STUDENT_ID_LENGTH
     if not new.name:
         return _("Row %(row)d has the id %(id)s but no name. Add the name.")
-    if too_long or any(len(section) > SECTION_LENGTH for section in new.sections):
-        return _("The name, id or section in row %(row)d is too long. Shorten it.")
+    if len(new.name) > PERSON_NAME_LENGTH or longest_id > STUDENT_ID_LENGTH:
+        return _("The name or the id in row %(row)d is too long. Shorten it.")
     if re.fullmatch(r"(?i)\d[.,]\d+E\+\d+", new.student_id):
         return _("A spreadsheet has rounded the id in row %(row)d to %(id)s. Save it as xlsx.")
     if is_repeat and not longest_id:

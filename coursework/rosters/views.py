@@ -68,6 +68,8 @@ def roster(request: HttpRequest, teacher: Membership) -> HttpResponse:
 
 def _imported(request: HttpRequest, teacher: Membership, steps: list[Step]) -> HttpResponse:
     counts = {"added": sum(step.member is None for step in steps), "all": len(steps)}
-    messages.success(request, _("The roster is imported: %(added)d of %(all)d were added.") % counts)
+    messages.success(
+        request, _("The roster is imported: %(added)d of %(all)d were added.") % counts
+    )
     has_slips = any(step.outcome == "new" for step in steps)
     return redirect("class-slips" if has_slips else "class-people", teacher.classroom_id)

@@ -4,12 +4,17 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import Workbook
 
-from coursework.rosters.students import RosterEntry, read_roster
+from coursework.rosters.students import RosterEntry, open_roster, students_in
 from tests.school import Room, browser_as
-from tokenizers_app.readers import ReadError
+from tests.tokenizers_app.readers.samples import class_file
+from tokenizers_app.readers import ReadError, ReadOptions
 
 BOTH = [RosterEntry("Ana López", "0042"), RosterEntry("Ben Müller", "0043")]
 PLAIN = "Name,Student ID\nAna López,0042\nBen Müller,0043\n"
+
+
+def read_roster(data, **choices):
+    return students_in(open_roster(data, ReadOptions(**choices))).students
 
 
 def xlsx(*sheets, id_format="General"):
@@ -58,7 +63,7 @@ def test_a_canvas_gradebook_is_a_roster():
         '    Points Possible,,,,,10\n"López, Ana",311,S-7,ana@example.org,7B,9\n'
         '"Student, Test",999,,x,7B,\n'
     )
-    assert read_roster(text.encode()) == [RosterEntry("López, Ana", "S-7", "311")]
+    assert read_roster(text.encode()) == [RosterEntry("López, Ana", "S-7", "311", ("7B",))]
 
 
 @pytest.mark.parametrize("header", ["", "Name\n"])
@@ -81,13 +86,64 @@ def test_a_bare_list_of_names_is_a_roster(header):
         (b"PK\x03\x04 and no more", "not a CSV or xlsx"),
         (b"%PDF-1.7\n", "not a CSV or xlsx"),
         (b"\xd0\xcf\x11\xe0" + bytes(range(256)), "not a CSV or xlsx"),
-        (xlsx([["Name"], ["Ana"]], [["Name"], ["Ben"]]), "Several sheets"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_doubtful_roster_is_refused_with_the_cause(data, cause):
     with pytest.raises(ReadError, match=cause):
         read_roster(data)
+
+
+@pytest.mark.parametrize(
+    ("name", "students"),
+    [
+        ("roster-preferred.csv", [("Ada Fox", "2001"), ("Bo Fox", "2002"), ("Bob Hare", "2003")]),
+        ("roster-moodle-de.csv", [("Ada Fuchs", "007")]),
+        ("roster-two-surnames.csv", [("Ada Zorro Gil", "")]),
+    ],
+)
+def test_class_files_give_their_students(name, students):
+    assert read_roster(class_file(name)) == [RosterEntry(*each) for each in students]
+
+
+@pytest.mark.parametrize(
+    ("heading", "row"),
+    [
+        ("Student_Number,First_Name,Middle_Name,Last_Name,Section", "7,Ada,May,Fox,7B"),
+        (
+            "Legal Forename,Preferred Forename,Legal Surname,Preferred Surname,UPN,Reg",
+            "Ada,,Fox,,7,7B",
+        ),
+        ("sourcedId,givenName,familyName,identifier,class", "x1,Ada,Fox,7,7B"),
+        ("First name,Last name,ID number,Email address,Groups", "Ada,Fox,7,a@example.org,7B"),
+        ("Last Name,First Name,Username,Student ID,Section", "Fox,Ada,afox,7,7B"),
+        ("OrgDefinedId,Last Name,First Name,Sections", "7,Fox,Ada,7B"),
+        ("Name;Vorname;Klasse;Schülernummer", "Fox;Ada;7B;7"),
+        ("Nom;Prénom;Numéro d’identification;Classe", "Fox;Ada;7;7B"),
+        ("Nombre,Apellido(s),Número de ID,Grupos", "Ada,Fox,7,7B"),
+        ("Name,First name,ID,Class", "Ada Fox,Ada,7,7B"),
+        ("Name, Student No., Class", "Ada Fox, 7, 7B"),
+    ],
+)
+def test_school_systems_headings_are_known(heading, row):
+    assert read_roster(f"{heading}\n{row}\n") == [RosterEntry("Ada Fox", "7", "", ("7B",))]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["María de los Ángeles de la Cruz Zorro Gil", "Bo Fox"],
+        ["Ada", "Fox, Bo", "Hare, Cy", "Mole, Di"],
+        ["Fox, Bo", "Hare, Cy"],
+    ],
+)
+def test_no_pasted_name_is_lost(names):
+    assert read_roster("\n".join(names)) == list(map(RosterEntry, names))
+
+
+def test_the_teacher_can_say_what_each_column_is():
+    choices = {"heading": True, "roles": ["surname", "", "first_name", "id"]}
+    assert read_roster("A,B,C,D\nFox,x,Ada,7", **choices) == [RosterEntry("Ada Fox", "7")]
 
 
 def send(room, text, **fields):
@@ -142,6 +198,72 @@ def test_the_page_shows_what_it_read_before_it_imports(room):
     file = SimpleUploadedFile("7B.xlsx", xlsx([["Name", "ID"], ['López, "Ana"', "0042"]]))
     preview = browser.post(path, {"file": file})
     assert not room.classroom.students().exists()
-    browser.post(path, {"text": preview.context["text"], "confirm": ""})
+    browser.post(path, {"kept": preview.context["kept"], "confirm": ""})
     student = room.classroom.students().get()
     assert (student.name, student.student_id, student.canvas_id) == ('López, "Ana"', "0042", "")
+
+
+def test_a_table_that_cannot_be_guessed_is_shown_so_that_it_can_be_corrected(room):
+    browser, path = browser_as(room.teacher.user), "/" + room.path("roster/")
+    sent = {"text": "Who,Number\nAna,0042\n"}
+    assert "Say which column holds them" in browser.post(path, sent).text
+    assert "0042" in browser.post(path, sent | {"confirm": ""}).text
+    browser.post(path, sent | {"heading": "true", "roles": ["name", "id"], "confirm": ""})
+    assert names_and_ids(room) == {"Ana": "0042"}
+
+
+def test_choices_made_for_one_sheet_import_no_other(room):
+    browser, path = browser_as(room.teacher.user), "/" + room.path("roster/")
+    book = xlsx([["Name", "ID"], ["Ana", 1]], [["ID", "Name"], [2, "Ben"]])
+    first = browser.post(path, {"file": SimpleUploadedFile("a.xlsx", book)}).context
+    assert not first["sheet"].layout.is_sure
+    choices = {"initial-sheet": "Sheet1", "sheet": "Sheet2", "roles": ["name", "id"]}
+    second = browser.post(path, {"kept": first["kept"], "confirm": "", **choices}).context
+    assert (second["sheet"].layout.roles, names_and_ids(room)) == (["id", "name"], {})
+
+
+def test_a_script_names_the_sheet_and_is_told_what_was_left_out(room):
+    def post(**fields):
+        book = xlsx([["Name"], ["Ana"]], [["Name"], ["Ben"], ["Total: 1"]])
+        sent = {"file": SimpleUploadedFile("a.xlsx", book), **fields}
+        return room.api.post(room.path("roster/"), sent, format="multipart")
+
+    assert "Several sheets" in post().text
+    assert "no such sheet" in post(sheet="7B").text
+    answer = post(sheet="Sheet2").json()
+    assert (answer["left_out"], names_and_ids(room)) == ({"3": "Total: 1"}, {"Ben": ""})
+    assert answer["read"]["notes"] == ["The sheet “Sheet1” is left out."]
+
+
+def names_and_ids(room):
+    return dict(room.classroom.students().values_list("name", "student_id"))
+
+
+def test_a_corrected_roster_corrects_names(room):
+    send(room, "Name,ID\nFox,1\nFox,2\nJon Mol,3\nana lopez,\n")
+    text = "Name,ID\nAda Fox,1\nBo Fox,2\nJohn Mole,3\nAna López,\n"
+    steps = room.api.post(room.path("roster/"), {"text": text}).json()["students"]
+    assert [step["old_name"] for step in steps] == ["Fox", "Fox", "Jon Mol", "ana lopez"]
+    assert names_and_ids(room) == {"Ada Fox": "1", "Bo Fox": "2", "John Mole": "3", "Ana López": ""}
+
+
+@pytest.mark.parametrize("name", ["Cy Hare", "Bo Fox"])
+def test_a_row_with_another_students_id_changes_nobody_unless_the_teacher_insists(room, name):
+    send(room, "Name,ID\nAda Fox,1\nBo Fox,2\n")
+    assert send(room, f"Name,ID,Class\n{name},1,7B\n") == ["id is taken"]
+    assert names_and_ids(room) == {"Ada Fox": "1", "Bo Fox": "2"}
+    send(room, f"Name,ID\n{name},1\n", rename=True)
+    assert room.classroom.students().values_list("name", "sections").get(student_id="1") == (
+        name,
+        [],
+    )
+
+
+def test_sections_are_gathered_replaced_and_kept_by_a_roster_without_any(room):
+    for text, sections in [
+        ("Name,ID,Section\nAna,1,7A\nAna,1,Lab\n", ["7A", "Lab"]),
+        ("Name,ID,Section\nAna,1,7B\n", ["7B"]),
+        ("Name,ID\nAna,1\n", ["7B"]),
+    ]:
+        send(room, text)
+        assert room.classroom.students().get().sections == sections

@@ -78,7 +78,9 @@ class CorpusFileSerializer(serializers.ModelSerializer):
 
     @extend_schema_field(LayoutSerializer(allow_null=True))
     def get_table(self, file: CorpusFile) -> dict[str, Any] | None:
-        return LayoutSerializer(file.layout).data if file.layout and self.context["editable"] else None
+        return (
+            LayoutSerializer(file.layout).data if file.layout and self.context["editable"] else None
+        )
 
     def get_can_read_again(self, file: CorpusFile) -> bool:
         return self.context["editable"] and file.upload_id is not None

@@ -17,6 +17,7 @@ HEADING_BONUS = 3
 def as_text(found: FoundTable, options: ReadOptions) -> Found:
     table, is_whole = found.table, options.column == EVERY_COLUMN
     choose = partial(_choose, wanted="" if is_whole else options.column)
+    options = replace(options, heading=True) if is_whole else options
     layout = table.lay_out(options, Guesser(_is_usual, _stand_out, choose))
     if is_whole and not table.is_headed:
         rows = (row for n, row in chain(table.top.items(), table.rest) if n >= layout.first_row)
@@ -48,16 +49,16 @@ def _is_usual(heading: str) -> bool:
     return heading.casefold().removesuffix("s") in TEXT_HEADINGS | OTHER_HEADINGS
 
 
-def _stand_out(columns: list[Column]) -> bool:
-    """Whether unknown headings look like headings: above numbers, answers or longer texts."""
+def _stand_out(columns: list[Column], are_usual: bool) -> bool:
+    """Whether they are usual headings, or else stand above numbers, answers or longer texts."""
     numbered = [top for top, cells in columns if cells and all(map(NUMBER.fullmatch, cells))]
-    if not all(map(NUMBER.fullmatch, numbered)):
+    if are_usual or not all(map(NUMBER.fullmatch, numbered)):
         return True
     top, cells = max(columns, key=lambda column: sum(map(len, column[1])))
     if not cells or any(is_value(top) for top, _ in columns):
         return False
     asks = top.endswith(("?", ":")) and not any(text.endswith(top[-1]) for text in cells)
-    is_prose = any(" " in text or is_value(text) for text in cells)
+    is_prose = len(columns) > 1 or any(" " in text or is_value(text) for text in cells)
     return asks or (is_prose and len(top) * len(cells) < 0.6 * sum(map(len, cells)))
 
 
@@ -81,8 +82,7 @@ def _choose(columns: list[Column], wanted: str) -> tuple[list[str], bool]:
     elif (best := names.get(wanted, known.get(wanted.strip().casefold(), -1))) < 0:
         listed = ", ".join(list(names)[:30])
         raise ReadError(f"It has no column “{printable(wanted)}”. Its columns are: {listed}.")
-    is_sure = bool(wanted) or len(names) == 1 or columns[best][0].casefold() == "text"
-    return ["text" * (at == best) for at in range(len(columns))], is_sure
+    return ["text" * (at == best) for at in range(len(columns))], bool(wanted) or len(names) == 1
 
 
 def _preview(cells: Sequence[str]) -> str:

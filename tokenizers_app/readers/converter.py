@@ -1,42 +1,43 @@
-"""Runs a reader in a process of its own, under a cap on memory and time.
+"""Runs a document's reader in a process of its own, under a cap on memory and time.
 
-The PDF and RTF libraries hold a whole file's structure in memory and cannot be interrupted,
-and PDFium is not thread-safe. Here a bad file costs one short-lived process, not the worker.
+These readers hold a whole file's structure in memory and cannot be interrupted, and PDFium is not
+thread-safe. Here a bad file costs one short-lived process, not the worker.
 """
 
+import json
 import sys
 import time
-from collections.abc import Iterator
-from importlib import import_module
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
 
 from bpe_common.processes import follow_parent, kill, memory_bytes, start_python, with_children
 
+from .budget import Budget
 from .plain import decode
 from .results import Found, Limits, Note, ReadError, megabytes
-from .streams import blocks
 
+# Each takes the file's path and the limits, and yields text and notes.
+READERS = {kind: f"{kind}:read" for kind in ("docx", "epub", "html", "odt", "pdf", "rtf", "xlsx")}
+READERS |= {"odp": "odt:read", "pptx": "docx:read_slides", "xls": "xlsx:read", "ods": "xlsx:read"}
 REFUSED = 3
 
 
-def convert(name: str, reader: str, stream: BinaryIO, limits: Limits) -> Found:
-    """The text and the notes that `read(path, limits)` in the module named `reader` gives."""
-    output = _note_then_text(reader, stream, limits)
-    return Found(name, reader, output, note=next(output))
+def convert(name: str, format: str, content: Iterable[bytes], limits: Limits) -> Found:
+    output = _note_then_text(READERS[format], content, limits)
+    return Found(name, format, output, note=next(output))
 
 
-def _note_then_text(reader: str, stream: BinaryIO, limits: Limits) -> Iterator[str]:
+def _note_then_text(reader: str, content: Iterable[bytes], limits: Limits) -> Iterator[str]:
     with TemporaryDirectory(prefix="bpe-read-") as name:
         folder = Path(name)
         with (folder / "in").open("wb") as copy:
-            copy.writelines(blocks(stream))
-        status = _run([reader, name, str(limits.pages)], limits)
-        if status == REFUSED:
-            raise ReadError((folder / "refusal").read_text("utf-8"))
+            copy.writelines(content)
+        if (status := _run([reader, name, json.dumps(vars(limits))], limits)) == REFUSED:
+            raise ReadError((folder / "note").read_text("utf-8"))
         if status:
-            raise ChildProcessError(f"the {reader} reader ended with status {status}")
+            raise ChildProcessError(f"{reader} ended with status {status}")
         yield (folder / "note").read_text("utf-8")
         with (folder / "out").open("rb") as text:
             yield from decode(text, "utf-8")
@@ -62,17 +63,17 @@ def _run(arguments: list[str], limits: Limits) -> int:
 
 def main() -> None:
     follow_parent()
-    reader, folder, pages = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
-    read = import_module(f"{__package__}.{reader}").read
-    notes = []
+    sys.setrecursionlimit(10_000)  # for markup as deep as lxml takes it
+    folder, budget = Path(sys.argv[2]), Budget(Limits(**json.loads(sys.argv[3])))
+    notes: dict[str, None] = {}
     try:
-        with (folder / "out").open("w", encoding="utf-8", newline="") as out:
-            for piece in read(folder / "in", Limits(pages=pages)):
+        with (folder / "out").open("wb") as out:
+            for piece in resolve_name(f"{__package__}.{sys.argv[1]}")(folder / "in", budget.limits):
                 if isinstance(piece, Note):
-                    notes.append(piece.text)
+                    notes.setdefault(piece.text)
                 else:
-                    out.write(piece)
+                    budget.add_unpacked(out.write(piece.encode()))
         (folder / "note").write_text(" ".join(notes), "utf-8")
     except ReadError as error:
-        (folder / "refusal").write_text(str(error), "utf-8")
+        (folder / "note").write_text(str(error), "utf-8")
         sys.exit(REFUSED)

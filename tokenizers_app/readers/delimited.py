@@ -42,7 +42,7 @@ def _fit(start: str, separator: str) -> tuple[float, bool]:
         return (0 if separator == SEPARATORS["none"] else -1), True
     top = split[first_full_row(split)]
     # In a single column of sentences, commas are followed by spaces, and so is a "header".
-    is_prose = len(split) < 2 or any(len(text.split()) > 3 or text[-1:] == "." for text in top)
+    is_prose = len(split) < 2 or top[-1].endswith(".") or any(len(t.split()) > 3 for t in top)
     few = len(split) < len(sample) / 2 and len(sample) - len(split) > 4
     starts_split = 0 in split and not _is_padded(split[0])
     if not starts_split and (few or (_is_padded(top) and is_prose)):

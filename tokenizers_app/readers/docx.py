@@ -1,103 +1,116 @@
-"""Word documents: a line for each paragraph, in tables and boxes too, and then the notes."""
+"""Word and PowerPoint: a line for each paragraph, in tables and boxes too, and then the notes."""
 
-from collections.abc import Iterable
-from functools import partial
+import posixpath
+import re
+from pathlib import Path
+from zipfile import ZipFile
 
-from . import office
-from .markup import Element, attributes, name_of
-from .office import END_LINE, Look, Scraps, Styles, field_text, in_font, walk
-from .package import Package
-from .results import Note
+from . import markup
+from .markup import END_LINE, Element, Scraps, finished, inherited, part
+from .results import Limits
+from .symbols import PRIVATE, field_text, in_font
 
 # Formatting (which has <tab> elements of its own), tracked deletions, pronunciation guides,
 # and the second copy of each text box that Office keeps for older programs.
-UNSEEN = {"pPr", "rPr", "endParaRPr", "lstStyle", "del", "moveFrom", "rt", "Fallback"}
-STANDS_FOR: dict[str, str | Note] = {
-    **{"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"},
-    **dict.fromkeys(["chart", "OLEObject", "oleObj", "objectEmbed", "altChunk"], office.OBJECT),
-    **dict.fromkeys(["e", "num"], office.EQUATION),  # parts of a power, a root or a fraction
-    **dict.fromkeys(["ddList", "control"], office.CONTROL),
-    "txbxContent": END_LINE,
-}
-SLIDE_FOOTERS = {"dt", "ftr", "hdr", "sldNum"}
+UNSEEN = {"pPr", "rPr", "del", "moveFrom", "rt", "Fallback"}
+MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
+MARKS |= dict.fromkeys(["chart", "OLEObject", "oleObj", "objectEmbed", "altChunk"], markup.OBJECT)
+MARKS |= dict.fromkeys(["e", "num"], markup.EQUATION)  # parts of a power, a root or a fraction
+MARKS |= {"ddList": markup.CONTROL, "control": markup.CONTROL}
+MARKS |= {"txbxContent": END_LINE, "tbl": END_LINE}
+UNSEEN_SHAPE = "*/cNvPr[@hidden=1] | */*/ph[contains('dt ftr hdr sldNum', @type)][@type]"
 
 
-def read_docx(package: Package) -> Scraps:
-    body, styles = package.main_part(), Styles()
-    for part in set(package.links(body, "styles").values()):
-        for style in package.elements(part, "style"):
-            look = _formatting(style.find("{*}rPr"))
-            styles.add(attributes(style).get("styleId", ""), _value(style, "{*}basedOn"), look)
-    yield from paragraphs(package.elements(body, "p", "AlternateContent", "altChunk"), styles)
-    for kind in ("diagramData", "footnotes", "endnotes"):
-        for part in dict.fromkeys(package.links(body, kind).values()):
-            yield from office.trimmed(paragraphs(package.elements(part, "p"), styles))
+def read(path: Path, limits: Limits) -> Scraps:
+    with ZipFile(path) as archive:
+        body = next(iter(_links(archive, "", "officeDocument").values()), "word/document.xml")
+        text = _Text("\n")
+        for styles in _linked(archive, body, "styles"):
+            for style in styles.iter("style"):
+                text.styles[style.get("styleId")] = _value(style, "basedOn"), _look(style)
+        notes = _linked(archive, body, "diagramData", "footnotes", "endnotes")
+        # Some notes only draw a rule, and the others have a space after their number.
+        after = re.sub(rf"(?m)^[\s{END_LINE}]+", "", "".join(map(text.of, notes)))
+        yield from finished(text.of(part(archive, body)) + END_LINE + after)
 
 
-def paragraphs(trees: Iterable[Element], styles: Styles, end: str = "\n") -> Scraps:
-    """The text that Word's markup shows, or PowerPoint's, which has the same names."""
-    instruction, parent = "", None
-    for tree in trees:
-        if tree.getparent() is not parent:  # no paragraph runs on into another cell
-            parent = tree.getparent()
-            yield END_LINE
-        for event, name, element, look in walk(tree, UNSEEN, partial(_look, styles)):
-            if look.get("hidden"):
+def read_slides(path: Path, limits: Limits) -> Scraps:
+    """Each slide in the order of the show, followed by the text of its SmartArt."""
+    with ZipFile(path) as archive:
+        [show] = _links(archive, "", "officeDocument").values()
+        slides, text = _links(archive, show, "slide"), _Text(END_LINE)
+        for name in dict.fromkeys(map(slides.__getitem__, part(archive, show).xpath("//sldId/@id"))):
+            if (slide := part(archive, name)).get("show") in ("0", "false"):
+                yield from finished(markup.HIDDEN_SLIDE)
                 continue
-            if event == "end":
-                if name == "p" and not _runs_on(element, styles):
-                    yield end
-            elif name == "t":
-                text = in_font(element.text or "", look.get("font"))
-                yield in_font(text, look.get("sym"), office.PRIVATE_SYMBOL)
-            elif name == "instrText":
-                instruction += element.text or ""
-            elif name == "fldChar":
-                yield field_text(instruction)
-                instruction = ""
-            elif name in ("sym", "symEx"):
-                symbol = attributes(element)
-                yield in_font(chr(int(symbol.get("char", "20"), 16)), symbol.get("font"))
-            elif name == "textpath" and element.get("string"):  # WordArt
-                yield from (END_LINE, element.get("string"), END_LINE)
-            elif name in STANDS_FOR:
-                yield STANDS_FOR[name]
-    yield END_LINE
+            shown = "".join(map(text.of, [slide, *_linked(archive, name, "diagramData")]))
+            said = "".join(map(text.of, _linked(archive, name, "notesSlide")))
+            yield from finished(shown + markup.SPEAKER_NOTES * bool(said.strip(f" {END_LINE}")))
 
 
-def _runs_on(paragraph: Element, styles: Styles) -> bool:
-    """Whether the next paragraph continues its line: it is a drop cap, or its mark is unseen."""
-    if (properties := paragraph.find("{*}pPr")) is None:
-        return False
-    is_drop_cap = attributes(properties.find("{*}framePr")).get("dropCap") in ("drop", "margin")
-    mark = _look(styles, "p", paragraph) | _look(styles, "r", properties)
-    return is_drop_cap or mark.get("hidden", False)
+def _links(archive: ZipFile, name: str, kind: str) -> dict[str, str]:
+    """The parts of one kind that a part links to, by the link's id."""
+    index = posixpath.join(posixpath.dirname(name), "_rels", f"{posixpath.basename(name)}.rels")
+    links = part(archive, index) if index in archive.namelist() else []
+    of_kind = (link for link in links if link.get("Type").endswith(f"/{kind}"))
+    return {link.get("Id"): markup.resolve(name, link.get("Target")) for link in of_kind}
 
 
-def _look(styles: Styles, name: str, element: Element) -> Look:
-    if name == "p":
-        return styles.look(_value(element, "{*}pPr/{*}pStyle"))
-    if name == "r" and (properties := element.find("{*}rPr")) is not None:
-        return styles.look(_value(properties, "{*}rStyle")) | _formatting(properties)
-    if name in ("sp", "grpSp", "graphicFrame"):  # a shape on a slide
-        is_footer = attributes(element.find("*/*/{*}ph")).get("type") in SLIDE_FOOTERS
-        if is_footer or attributes(element.find("*/{*}cNvPr")).get("hidden") in ("1", "true"):
-            return {"hidden": True}
-    return {}
+def _linked(archive: ZipFile, name: str, *kinds: str) -> list[Element]:
+    names = (target for kind in kinds for target in _links(archive, name, kind).values())
+    return [part(archive, target) for target in dict.fromkeys(names)]
 
 
-def _formatting(properties: Element | None) -> Look:
-    look: Look = {}
-    for setting in [] if properties is None else properties:
-        name = name_of(setting)
-        if name in ("vanish", "del", "moveFrom"):
-            look["hidden"] = attributes(setting).get("val") not in ("0", "false", "off")
-        elif name == "rFonts" and "ascii" in (fonts := attributes(setting)):
-            look["font"] = fonts["ascii"]
-        elif name in ("latin", "sym"):  # PowerPoint's fonts for letters and for symbols
-            look["font" if name == "latin" else "sym"] = setting.get("typeface")
+class _Text:
+    def __init__(self, paragraph_end: str) -> None:
+        self.paragraph_end, self.instruction = paragraph_end, ""
+        self.styles: dict[str, tuple[str, dict[str, str]]] = {}
+
+    def of(self, element: Element, look: dict[str, str] | None = None) -> str:
+        look, end = look or {}, ""
+        match element.tag:
+            case "t" if not len(element):  # SmartArt has a <t> around its paragraphs
+                text = in_font(element.text or "", look.get("font", ""))
+                return in_font(text, look.get("sym", ""), PRIVATE)
+            case "sym" | "symEx":
+                return in_font(chr(int(element.get("char", "20"), 16)), element.get("font", ""))
+            case "instrText":
+                self.instruction += element.text or ""
+            case "fldChar":
+                end, self.instruction = field_text(self.instruction), ""
+            case "textpath" if element.get("string"):  # WordArt
+                return END_LINE + element.get("string") + END_LINE
+            case "tc":
+                end = END_LINE
+            case "p":
+                look = inherited(self.styles, _value(element, "pPr/pStyle"))
+                is_drop_cap = element.xpath("pPr/framePr[@dropCap='drop' or @dropCap='margin']")
+                runs_on = is_drop_cap or (look | _look(element.find("pPr"))).get("hidden")
+                end = "" if runs_on else self.paragraph_end
+            case "r":
+                look = look | inherited(self.styles, _value(element, "rPr/rStyle")) | _look(element)
+                if look.get("hidden"):
+                    return ""
+            case "sp" | "grpSp" | "graphicFrame" if element.xpath(UNSEEN_SHAPE):
+                return ""
+        inner = [self.of(child, look) for child in element if child.tag not in UNSEEN]
+        return MARKS.get(element.tag, "") + "".join(inner) + end
+
+
+def _look(element: Element | None) -> dict[str, str]:
+    """The formatting that bears on the text. `latin` and `sym` are PowerPoint's fonts."""
+    look = {}
+    for setting in [] if element is None else element.iterfind("rPr/*"):
+        if setting.tag in ("vanish", "del", "moveFrom"):
+            look["hidden"] = "" if setting.get("val") in ("0", "false", "off") else "yes"
+        elif (
+            font := setting.get("ascii")
+            or (setting.tag in ("latin", "sym")
+            and setting.get("typeface"))
+        ):
+            look["sym" if setting.tag == "sym" else "font"] = font
     return look
 
 
-def _value(element: Element, path: str) -> str | None:
-    return attributes(element.find(path)).get("val")
+def _value(element: Element, path: str) -> str:
+    return next((setting.get("val", "") for setting in element.iterfind(path)), "")

@@ -29,7 +29,12 @@ _KINDS = {
     "Korean": "cp949 johab iso2022_kr",
     "IBM mainframe": "cp1140 cp273 cp424 cp500 cp875 cp1026",
 }
-ENCODINGS = {name: f"{kind} ({name})" for kind, names in _KINDS.items() for name in names.split()}
+_SPELLED = {"cp932": "Shift JIS", **{f"cp{n}": f"Windows-{n}" for n in (874, *range(1250, 1259))}}
+ENCODINGS = {
+    name: f"{kind} ({_SPELLED.get(name, name.upper())})"
+    for kind, names in _KINDS.items()
+    for name in names.split()
+}
 WITH_BOM = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 # Files labelled with a subset are, in practice, written in the superset.
 SUPERSETS = {"ascii": "utf-8", "iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030"}
@@ -80,8 +85,8 @@ def telling_sample(stream: BinaryIO) -> bytes:
 
 
 def _telling_part(stream: BinaryIO) -> bytes:
-    """32 KB from where plain ASCII ends, however late that is, or else from the start."""
+    """16 KB from where plain ASCII ends, however late that is, or else from the start."""
     stream.seek(0)
     blocks = enumerate(iter(partial(stream.read, HEAD), b""))
     stream.seek(HEAD * next((at for at, block in blocks if not block.isascii()), 0))
-    return stream.read(4 * HEAD)
+    return stream.read(2 * HEAD)

@@ -1,36 +1,29 @@
-"""E-books: the chapters in reading order."""
+"""E-books: the chapters in reading order, each once, less pictures and the table of contents."""
 
-from collections.abc import Iterator
+import io
+from pathlib import Path
+from zipfile import ZipFile
 
-from .archives import spooled
 from .encodings import encoding_of
-from .html import read_html
-from .markup import without_entities
-from .package import Package, resolve
+from .html import read_page
+from .markup import Scraps, part, resolve
 from .plain import decode
-from .results import ReadError
+from .results import Limits, ReadError
 
-CONTAINER = "META-INF/container.xml"
 ENCRYPTION = "META-INF/encryption.xml"
+PAGES = "//item[not(contains(@properties, 'nav') or starts-with(@media-type, 'image/'))]"
 
 
-def read_epub(package: Package) -> Iterator[str]:
-    locked = {resolve("", part["URI"]) for part in package.listed(ENCRYPTION, "CipherReference")}
-    for chapter in _chapters(package):
-        if chapter in locked:
-            raise ReadError("This e-book is locked with DRM. Use a copy without it.")
-        with spooled(without_entities(package.blocks(chapter))) as stream:
-            yield from read_html(decode(stream, encoding_of(stream).name))
-
-
-def _chapters(package: Package) -> list[str]:
-    """The spine, each part once, less pictures and the table of contents."""
-    index = next(package.listed(CONTAINER, "rootfile"))["full-path"]
-    pages = {
-        item.get("id"): resolve(index, item.get("href", ""))
-        for item in package.elements(index, "item")
-        if "nav" not in item.get("properties", "").split()
-        and not item.get("media-type", "").startswith("image/")
-    }
-    spine = (entry.get("idref") for entry in package.elements(index, "itemref"))
-    return list(dict.fromkeys(pages[key] for key in spine if key in pages))
+def read(path: Path, limits: Limits) -> Scraps:
+    with ZipFile(path) as archive:
+        locked = (
+            part(archive, ENCRYPTION).xpath("//@URI") if ENCRYPTION in archive.namelist() else []
+        )
+        place = part(archive, "META-INF/container.xml").xpath("string(//@full-path)")
+        index = part(archive, place)
+        pages = {item.get("id"): resolve(place, item.get("href")) for item in index.xpath(PAGES)}
+        for page in dict.fromkeys(filter(None, map(pages.get, index.xpath("//itemref/@idref")))):
+            if page in (resolve("", link) for link in locked):
+                raise ReadError("This e-book is locked with DRM. Use a copy without it.")
+            stream = io.BytesIO(archive.read(page))
+            yield from read_page("".join(decode(stream, encoding_of(stream).name)).encode())

@@ -4,7 +4,7 @@ import errno
 import io
 import logging
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -15,11 +15,13 @@ from .archives import Member, gunzipped, open_tar, open_zip, spooled, tar_member
 from .budget import Budget
 from .columns import as_text
 from .converter import convert
+from .package import check_package, document_kind
 from .results import Found, Limits, ReadError, ReadOptions, Refused, Skipped, printable
-from .streams import gathered, head_of, peek, size_of
+from .streams import blocks, gathered, head_of, peek, size_of
 from .table import FoundTable
 from .text import read_text
-from .unwanted import OLD_OFFICE, about_old_office, is_old_workbook, reason_to_skip
+from .unwanted import OLD_OFFICE, reason_to_skip, require_workbook
+from .xlsx import sheets_in
 
 Result = Found | Skipped | Refused
 
@@ -30,8 +32,6 @@ SIGNATURES = {
     "pdf": re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d"),
     "rtf": re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"),
 }
-XLSX_INDEX = "xl/workbook.xml"
-USUAL_XLSX = b"schemas.openxmlformats.org/spreadsheetml"  # Strict Open XML has another namespace
 MAX_PATH = 250
 NO_TEXT = "It is empty, or has only whitespace where text should be. Choose a file with text."
 logger = logging.getLogger(__name__)
@@ -57,6 +57,8 @@ def read_file(
 
 def read_whole(name: str, data: bytes, options: ReadOptions, limits: Limits) -> list[Result]:
     """Like `read_file`, for a small file. It is all in memory, and a table keeps its rows."""
+    if reason := reason_to_skip(name):
+        return [Skipped(name, reason)]
     budget, results = Budget(limits), []
     reading = _Reading(options, budget, set(), keeps_tables=True)
     for result in _or_refused(name, reading.file(name, io.BytesIO(data))):
@@ -67,7 +69,7 @@ def read_whole(name: str, data: bytes, options: ReadOptions, limits: Limits) -> 
             elif isinstance(result, Found):
                 result = replace(result, pieces=iter(list(result.pieces)))
         except Exception as error:
-            result = Refused(result.name, _explain(error), result.sample)
+            result = Refused(result.name, _explain(error))
         results.append(result)
     return results
 
@@ -95,50 +97,28 @@ class _Reading:
         self.budget.check_file(size)
         kind = container_of(name, head_of(stream))
         if kind == "zip":
-            yield from self._zip(name, stream, size)
-        elif kind == "tar":
-            with open_tar(stream) as archive:
-                yield from self._members(name, tar_members(archive, self.budget))
+            with open_zip(stream, self.budget) as archive:
+                if not (kind := document_kind(archive)):
+                    yield from self._members(name, zip_members(archive, self.budget))
+                    return
+                check_package(archive, self.budget)
+        elif head_of(stream).startswith(OLD_OFFICE):
+            require_workbook(stream)
+            kind = "xls"
+        if kind == "tar":
+            with open_tar(stream) as tar:
+                yield from self._members(name, tar_members(tar, self.budget))
         elif kind == "gz":
             inner = self._deeper()
             with spooled(gunzipped(stream, self.budget)) as unpacked:
                 yield from inner.file(_without_gz(name), unpacked)
         elif kind:
-            yield self._finished(convert(name, kind, stream, self.budget.limits), stream, size)
-        elif not head_of(stream).startswith(OLD_OFFICE):
+            found = convert(name, kind, blocks(stream), self.budget.limits)
+            results = sheets_in(found, self.budget) if kind in ("xlsx", "xls", "ods") else [found]
+            yield from (self._finished(result, stream, size) for result in results)
+        else:
             result = read_text(name, stream, self.options, self.budget.limits)
             yield self._finished(result, stream, size)
-        elif is_old_workbook(stream):
-            yield from self._workbook(name, "xls", stream, size)
-        else:
-            raise ReadError(about_old_office(stream))
-
-    def _zip(self, name: str, stream: BinaryIO, size: int) -> Iterator[Result]:
-        from .markup import without_entities
-        from .package import Package
-        from .zipped import document_kind, read_package
-
-        with open_zip(stream, self.budget) as archive:
-            package = Package(archive, self.budget)
-            if not (kind := document_kind(package)):
-                yield from self._members(name, zip_members(archive, self.budget))
-                return
-            package.check_size()
-            if kind in ("xlsx", "ods"):
-                for part in archive.namelist():
-                    deque(without_entities(package.blocks(part)), maxlen=0)
-                index = b"".join(package.blocks(XLSX_INDEX)) if XLSX_INDEX in package else b""
-                yield from self._workbook(name, kind, stream, size, USUAL_XLSX in index)
-            else:
-                yield self._finished(read_package(name, kind, package), stream, size)
-
-    def _workbook(
-        self, name: str, kind: str, stream: BinaryIO, size: int, is_usual: bool = False
-    ) -> Iterator[Result]:
-        from .workbooks import read_workbook
-
-        for sheet in read_workbook(name, kind, stream, self.budget, is_usual):
-            yield self._finished(sheet, stream, size)
 
     def _deeper(self) -> "_Reading":
         if self.depth >= self.budget.limits.nesting:

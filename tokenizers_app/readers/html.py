@@ -1,12 +1,11 @@
 """HTML as a browser shows it: a line for each block, and no scripts or styles."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
 from lxml import etree
 
-from .markup import MAX_DEPTH, TOO_DEEP
-from .results import ReadError
+from .markup import BREAK, END_LINE, LF, SPACE, TAB, Element, Scraps, finished, parse
+from .results import Limits
 
 UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "iframe", "rt", "rp"}
 UNSEEN |= {"annotation", "datalist", "noframes", "noembed", "xml"}
@@ -14,68 +13,27 @@ BLOCKS = {"address", "article", "aside", "blockquote", "caption", "center", "dd"
 BLOCKS |= {"div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header"}
 BLOCKS |= {"h1", "h2", "h3", "h4", "h5", "h6", "hr", "legend", "li", "main", "nav", "ol", "option"}
 BLOCKS |= {"p", "pre", "section", "summary", "table", "td", "textarea", "th", "tr", "ul", "body"}
-VERBATIM = {"pre", "textarea"}
-SPACES = re.compile(r"[ \t\n\r\f]+")
+KEEP_SPACES = str.maketrans(" \t\n", SPACE + TAB + LF)
 
 
-def read_html(pieces: Iterable[str]) -> Iterator[str]:
-    page = _Page()
-    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
-    parser.feed(b"")
-    for piece in pieces:
-        parser.feed(piece.encode())
-        yield from page.scraps
-        page.scraps.clear()
-    yield from parser.close()
+def read(path: Path, limits: Limits) -> Scraps:
+    return read_page(path.read_bytes())
 
 
-class _Page:
-    """The target of lxml's parser, which calls `start`, `end`, `data` and `close`."""
+def read_page(utf8: bytes) -> Scraps:
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    root = parse(utf8, parser)
+    roots = [] if root is None else [root, *root.itersiblings()]  # more may follow </html>
+    return finished(END_LINE.join(["", *map(_text, roots), ""]), flows=True)
 
-    def __init__(self) -> None:
-        self.scraps: list[str] = []
-        self.depth = self.unseen = self.verbatim = 0  # counts of open elements
-        self.line_open = self.space_owed = self.just_opened = False
 
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise ReadError(TOO_DEEP)
-        if self.unseen or tag in UNSEEN or "hidden" in attributes:
-            self.unseen += 1
-            return
-        self.just_opened = tag in VERBATIM
-        self.verbatim += tag in VERBATIM
-        if tag == "br" or (tag in BLOCKS and self.line_open):
-            self._write("\n")
-
-    def end(self, tag: str) -> None:
-        self.depth -= 1
-        if self.unseen:
-            self.unseen -= 1
-            return
-        self.just_opened = False
-        self.verbatim -= tag in VERBATIM
-        if tag in BLOCKS and self.line_open:
-            self._write("\n")
-
-    def data(self, text: str) -> None:
-        if self.unseen:
-            return
-        if self.verbatim:  # a line end straight after <pre> belongs to the markup
-            self._write(text.removeprefix("\n") if self.just_opened else text)
-            self.just_opened = False
-            return
-        text = SPACES.sub(" ", text)
-        if words := text.strip(" "):
-            gap = self.line_open and (self.space_owed or text.startswith(" "))
-            self._write(" " + words if gap else words)
-        self.space_owed |= text.endswith(" ")
-
-    def close(self) -> list[str]:
-        return [*self.scraps, "\n" if self.line_open else ""]
-
-    def _write(self, text: str) -> None:
-        if text:
-            self.scraps.append(text)
-            self.line_open, self.space_owed = not text.endswith("\n"), False
+def _text(element: Element, is_verbatim: bool = False) -> str:
+    if element.tag in UNSEEN or "hidden" in element.attrib:
+        return ""
+    text = element.text or ""
+    if element.tag in ("pre", "textarea"):  # a line end straight after it belongs to the markup
+        text, is_verbatim = text.removeprefix("\n"), True
+    kept = KEEP_SPACES if is_verbatim else {}
+    inner = [_text(child, is_verbatim) + (child.tail or "").translate(kept) for child in element]
+    text = BREAK * (element.tag == "br") + text.translate(kept) + "".join(inner)
+    return END_LINE + text + END_LINE if element.tag in BLOCKS else text

@@ -1,74 +1,80 @@
-"""XML a paragraph at a time, so that a whole document's tree is never in memory."""
+"""What the readers of XML, HTML and RTF share. They run through `converter`."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
+from zipfile import ZipFile
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from .results import MB, ReadError
+from .results import Note, ReadError
 
-MAX_DEPTH = 2_000
-TOO_DEEP = f"Its markup is nested over {MAX_DEPTH:,} levels deep. Save it as plain text."
-MAX_TREE_BYTES = 200 * MB
-NODE_BYTES = 200  # about what lxml needs for a tag or an attribute
+Scraps = Iterator[str | Note]
 
-
-def name_of(element: Element) -> str:
-    """Its tag. Namespaces are ignored, since they are all that differs in Strict Open XML."""
-    return element.tag.rpartition("}")[2]
-
-
-def attributes(element: Element | None) -> dict[str, str]:
-    """Its attributes by bare name. Of `id` and `r:id`, the one with a namespace wins."""
-    items = [] if element is None else sorted(element.items())
-    return {key.rpartition("}")[2]: value for key, value in items}
-
-
-def elements(blocks: Iterable[bytes], *names: str) -> Iterator[Element]:
-    """Each outermost element of these names, whole. Of the rest, only its ancestors are kept."""
-    tags = [f"{{*}}{name}" for name in names]
-    options = {"remove_comments": True, "remove_pis": True, "resolve_entities": False}
-    parser = etree.XMLPullParser(("start", "end"), tag=tags, huge_tree=True, **options)
-    depth = held = 0
-    for block in chain(without_entities(blocks), [b""]):
-        held += len(block) + NODE_BYTES * (block.count(b"<") + block.count(b"="))
-        if held > MAX_TREE_BYTES:
-            raise ReadError("One paragraph or slide in it is too large. Save it as plain text.")
-        _feed(parser, block)
-        for event, element in parser.read_events():
-            depth += 1 if event == "start" else -1
-            if not depth:
-                if held:
-                    _forget_before(element)
-                held = 0
-                yield element
+# Marks in the text, from the characters that Unicode keeps for a program's own use.
+SPACE, TAB, LF = map(chr, range(0xFDD0, 0xFDD3))  # that do not collapse
+END_LINE = "\ufdd3"  # ends the line, unless the line is empty
+BREAK = f"{END_LINE}\ufddf{END_LINE}"  # a line end that takes the spaces around it
+OBJECT, EQUATION, CONTROL, HIDDEN_SLIDE, SPEAKER_NOTES = map(chr, range(0xFDD4, 0xFDD9))
+NOTES = {
+    OBJECT: "The text of a chart, an equation or an embedded file was left out.",
+    EQUATION: "Equations keep their letters and numbers, but lose their layout and some signs.",
+    CONTROL: "What was chosen or typed in a form control, such as a drop-down, was left out.",
+    HIDDEN_SLIDE: "Hidden slides were left out.",
+    SPEAKER_NOTES: "Speaker notes were left out.",
+}
 
 
-def _forget_before(element: Element) -> None:
-    for node in [element, *element.iterancestors()]:
-        while node.getprevious() is not None:
-            del node.getparent()[0]
+def parse(data: bytes, parser: etree.XMLParser) -> Element | None:
+    root = etree.fromstring(data, parser)
+    if any("Excessive depth" in error.message for error in parser.error_log):
+        raise ReadError("Its markup is nested over 2,000 levels deep. Save it as plain text.")
+    return root
 
 
-def _feed(parser: etree.XMLPullParser, block: bytes) -> None:
-    try:
-        parser.feed(block) if block else parser.close()
-    except etree.XMLSyntaxError as error:
-        if "Excessive depth" in error.msg:
-            raise ReadError(TOO_DEEP) from None
-        if parser.feed_error_log.filter_from_fatals():  # real files have faulty namespaces
-            raise
+def part(archive: ZipFile, name: str) -> Element:
+    """A part's tree. Namespaces are dropped: they are all that differs in Strict Open XML."""
+    parser = etree.XMLParser(huge_tree=True, resolve_entities=False, recover=True)
+    root = parse(archive.read(name), parser)
+    if root is None or parser.error_log.filter_from_fatals():
+        raise ValueError(parser.error_log)
+    etree.strip_tags(root, etree.Comment, etree.PI, etree.Entity)
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
+        for key, value in element.items():
+            if "}" in key:
+                element.set(key.rpartition("}")[2], value)
+    return root
 
 
-def without_entities(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """Passes the XML on, but refuses entities, which only serve to exhaust memory."""
-    tail = b""
-    for block in blocks:
-        if b"<!ENTITY" in tail + block.replace(b"\0", b""):
-            raise ReadError(
-                "It declares XML entities, which can expand without end. "
-                "Open it in the program that made it and save it again."
-            )
-        tail = block[-8:]
-        yield block
+def resolve(base: str, link: str) -> str:
+    """The part that a link within the part `base` points to."""
+    path = posixpath.join(posixpath.dirname(base), unquote(link.partition("#")[0]))
+    return posixpath.normpath(path).lstrip("/")
+
+
+def inherited(styles: Mapping[str, tuple[str, dict[str, str]]], name: str) -> dict[str, str]:
+    """What a style sets, itself or through its parent. `styles` gives both for each name."""
+    settings: dict[str, str] = {}
+    for _ in range(20):  # they may form a ring
+        if name not in styles:
+            break
+        name, own = styles[name]
+        settings = own | settings
+    return settings
+
+
+def finished(text: str, flows: bool = False) -> Scraps:
+    """The text without its marks, and their notes. If it flows, spaces collapse as in HTML."""
+    yield from (Note(note) for mark, note in NOTES.items() if mark in text)
+    if re.search("[\uf020-\uf0ff]", text):
+        yield Note("Some characters are in a symbol font with no known letters. Check the text.")
+    text = re.sub(f"[{''.join(NOTES)}]", "", text)
+    if flows:
+        text = re.sub("[ \t\n\r\f]{2,}|[\t\n\r\f]", " ", text)
+        text = text.replace(f" {END_LINE}", END_LINE).replace(f"{END_LINE} ", END_LINE)
+        text = text.replace(BREAK, "\n").replace(SPACE, " ").replace(TAB, "\t").replace(LF, "\n")
+    text = re.sub(f"\n{END_LINE}+", "\n", text.lstrip(END_LINE))
+    yield re.sub(f"{END_LINE}+", "\n", text)

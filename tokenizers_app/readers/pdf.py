@@ -10,7 +10,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from .plain import with_lf
-from .results import Limits, Note, ReadError
+from .results import PASSWORD, Limits, Note, ReadError
 
 LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")  # Latin, and Hebrew and Arabic shapes
 # PDFium puts U+FFFE for a hyphen at the end of a line.
@@ -92,9 +92,7 @@ def _open(path: Path) -> pypdfium2.PdfDocument:
         return pypdfium2.PdfDocument(path)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise ReadError(
-                "This PDF is password-protected. Save a copy without the password."
-            ) from None
+            raise ReadError(PASSWORD) from None
         raise ReadError("This PDF is damaged or cut short. Export or download it again.") from None
 
 

@@ -10,7 +10,7 @@ from .results import ReadError
 from .streams import blocks
 
 STRAY = "\udfff"  # in no text
-codecs.register_error("bpe-mark-each-byte", lambda e: (STRAY * (e.end - e.start), e.end))  # type: ignore[attr-defined]
+codecs.register_error("bpe-mark-each-byte", lambda e: (STRAY * (e.end - e.start), e.end))
 
 
 def read_pasted(text: str) -> str:

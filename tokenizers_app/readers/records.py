@@ -4,9 +4,11 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from .plain import read_pasted
 from .results import Limits, ReadError, printable
+from .streams import BLOCK, gathered
 from .table import MAX_COLUMNS, SAMPLE_ROWS, Row, Table
 
 MAX_DEPTH = 100
@@ -23,7 +25,7 @@ def read_records(pieces: Iterable[str], limits: Limits) -> Table:
 
     def rows() -> Iterator[Row]:
         yield ["value"]  # in the heading's place, until that is known
-        for number, value in enumerate(_Values(pieces, limits)):
+        for number, value in enumerate(_values(gathered(pieces), limits.record_characters)):
             record = defaultdict(list)
             for field, text in _strings(value, "", 0):
                 if number < SAMPLE_ROWS - 1 and len(fields) < MAX_COLUMNS:
@@ -60,63 +62,39 @@ def _are_numbered_rows(value: dict[str, object], field: str) -> bool:
     return all(key.isdecimal() and (field or isinstance(item, dict)) for key, item in value.items())
 
 
-class _Values:
+def _values(pieces: Iterator[str], limit: int) -> Iterator[object]:
     """Values that follow one another, alone or in a list, parsed one at a time."""
-
-    def __init__(self, pieces: Iterable[str], limits: Limits) -> None:
-        self.pieces = iter(pieces)
-        self.limit = limits.record_characters
-        self.text = ""
-        self.at = 0
-        self.lines_before = 0
-
-    def __iter__(self) -> Iterator[object]:
-        in_list = False
-        while character := self._next_character():
-            if character == ("]" if in_list else "["):
-                in_list, self.at = not in_list, self.at + 1
-            else:
-                yield self._value()
-        if in_list:
-            raise ReadError("This JSON stops before its closing “]”. Export or download it again.")
-
-    def _next_character(self) -> str:
-        while True:
-            if gap := BETWEEN_VALUES.match(self.text, self.at):
-                self.at = gap.end()
-            if self.at < len(self.text) or not self._read_more():
-                return self.text[self.at : self.at + 1]
-
-    def _value(self) -> object:
-        while True:
-            try:
-                value, end = DECODER.raw_decode(self.text, self.at)
-            except RecursionError:
-                raise ReadError(TOO_DEEP) from None
-            except json.JSONDecodeError as error:
-                cut_short = error.pos > len(self.text) - 16 or "Unterminated" in error.msg
-                if not (cut_short and self._read_more()):
-                    raise ReadError(
-                        f"Line {self.lines_before + error.lineno:,} is not valid JSON "
-                        f"({error.msg.removesuffix(' at')}). Mend it, or read it as plain text."
-                    ) from None
-            else:
-                if end < len(self.text) - 16 or not self._read_more():  # a number may go on
-                    self.at = end
-                    return value
-
-    def _read_more(self) -> bool:
-        """Doubles what is held, so that a long value is parsed only a few times."""
-        held = len(self.text) - self.at
-        if held > self.limit:
+    text, at, line, in_list = "", 0, 0, False
+    while True:
+        line, text, at = line + text.count("\n", 0, at), text[at:], 0
+        if len(text) > limit:
             raise ReadError(
-                f"One JSON value is over the limit of {self.limit:,} characters. "
+                f"One JSON value is over the limit of {limit:,} characters. "
                 "Save it as JSON Lines, with a record on each line."
             )
-        more = ""
-        while len(more) <= min(held, self.limit - held) and (piece := next(self.pieces, "")):
-            more += piece
-        if more:
-            self.lines_before += self.text.count("\n", 0, self.at)
-            self.text, self.at = self.text[self.at :] + more, 0
-        return bool(more)
+        # Doubles what is held, so that a long value is parsed only a few times.
+        more = "".join(islice(pieces, 1 + min(len(text), limit - len(text)) // BLOCK))
+        text += more
+        settled = len(text) - 16 * bool(more)  # what comes later may be cut short
+        try:
+            while (start := BETWEEN_VALUES.match(text, at).end()) < settled:  # type: ignore[union-attr]
+                if text[start] == ("]" if in_list else "["):
+                    in_list, at = not in_list, start + 1
+                    continue
+                value, end = DECODER.raw_decode(text, start)
+                if end > settled:
+                    break
+                at = end
+                yield value
+        except RecursionError:
+            raise ReadError(TOO_DEEP) from None
+        except json.JSONDecodeError as error:
+            if not more or (error.pos < settled and "Unterminated" not in error.msg):
+                raise ReadError(
+                    f"Line {line + error.lineno:,} is not valid JSON "
+                    f"({error.msg.removesuffix(' at')}). Mend it, or read it as plain text."
+                ) from None
+        if not more:
+            break
+    if in_list:
+        raise ReadError("This JSON stops before its closing “]”. Export or download it again.")

@@ -8,6 +8,7 @@ MB = 2**20
 # As a column, this gives a table whole: each filled row as a JSON array on a line.
 EVERY_COLUMN = "\0every column"
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "none": "\x1f"}
+PASSWORD = "It is password-protected. Save a copy without the password."
 UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
 
 

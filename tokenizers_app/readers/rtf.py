@@ -1,110 +1,78 @@
-"""Rich text: a line for each paragraph, and then the footnotes. Runs through `converter`.
+"""Rich text: a line for each paragraph, and then the footnotes.
 
-striprtf finds the text but ignores formatting, so the source is first given a numbered mark
-wherever the formatting that matters changes. The marks come through with the text.
+striprtf finds the text but ignores formatting, so hidden and deleted text is taken out first.
 """
 
-import io
 import re
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from striprtf.striprtf import rtf_to_text
 
-from . import office
-from .office import END_LINE, Scraps, field_text, in_font
-from .results import Limits, Note, ReadError
+from .markup import CONTROL, END_LINE, OBJECT, Scraps, finished
+from .results import Limits, ReadError
+from .symbols import SYMBOL_FONTS, field_text, in_font
 
 TOKEN = re.compile(r"(?:\\\*\s*)?\\([a-zA-Z]+)(-?\d+)? ?|\\'(\w\w)|\\.|[{}]|[^\\{}]+", re.DOTALL)
 FONT = re.compile(r"\\f(\d+)(?:\s|\\\w+|\{\\\*[^{}]*\})*+([^\\{};]*)[^;]{0,99};")
 WORD_ART = re.compile(r"\\sp\s*\{\\sn gtextUNICODE\}\s*\{\\sv ([^{}]+)\}")
 CELL_ENDS_TWICE = re.compile(r"(?<!\\)\\par(?=[\s}]+\\cell(?![a-z]))")  # as pandoc writes it
-RAW_BYTE = re.compile("[\x80-\xff]")
-MARK = "\ufffe"
 # striprtf would skip these groups, put bars between cells, and add each link's address.
-REWRITES = dict.fromkeys(["shp", "shpgrp", "shpinst", "do", "field", "fldinst", "row"], "{}")
-REWRITES |= dict.fromkeys(["shptxt", "dptxbxtext", "footnote"], END_LINE)
-REWRITES |= {"cell": r"\par ", "nestcell": r"\par ", "zwj": "\u200d", "zwnj": "\u200c"}
-SWITCHES = {"v": "hidden", "deleted": "deleted", "mvf": "deleted", "dropcapt": "drop_cap"}
-SWITCHES |= {"footnote": "in_note", "fldinst": "instruction"}
-SWITCHES |= dict.fromkeys(["pict", "objdata", "listtext"], "skipped")
-LOSSES = {"object": office.OBJECT, "mmath": office.OBJECT, "ffl": office.CONTROL}
-
-
-class _Look(NamedTuple):
-    font: str = ""
-    hidden: bool = False
-    deleted: bool = False
-    drop_cap: bool = False
-    in_note: bool = False
-    instruction: bool = False
-    skipped: bool = False
+REWRITES = dict.fromkeys(["shp", "shpgrp", "shpinst", "do", "field", "row"], "{}")
+REWRITES |= {"shptxt": END_LINE, "dptxbxtext": END_LINE, "cell": r"\par ", "nestcell": r"\par "}
+REWRITES |= {"zwj": "\u200d", "zwnj": "\u200c", "object": OBJECT, "mmath": OBJECT, "ffl": CONTROL}
+# These groups come through between two marks, to be dealt with as text.
+GROUPS = {"footnote": "\ufde0\ufde1", "fldinst": "\ufde2\ufde3"}
+HIDING = {"v", "deleted", "mvf", "pict", "objdata", "listtext"}
+RESETS = {"plain": {"f", "v", "deleted", "mvf"}, "pard": {"dropcapt"}}
 
 
 def read(path: Path, limits: Limits) -> Scraps:
     source = path.read_bytes().decode("latin-1").removeprefix("ï»¿")
     source = WORD_ART.sub(r"\\shptxt \1\\par ", CELL_ENDS_TWICE.sub("", source))
-    looks, marked = {_Look(): 0}, io.StringIO()
-    losses = _mark(source, looks, marked)
     try:
-        text = rtf_to_text(marked.getvalue())
         # RTF spells an emoji as two UTF-16 halves.
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16")
+        text = (
+            rtf_to_text("".join(_shown(source))).encode("utf-16", "surrogatepass").decode("utf-16")
+        )
     except (ValueError, LookupError, TypeError):
         raise ReadError(
             "Some characters in this RTF file do not fit its encoding. Save it as .docx."
         ) from None
-    numbered, parts = list(looks), f"0{MARK}{text}".split(MARK)
-    runs = [(numbered[int(n)], run) for n, run in zip(parts[::2], parts[1::2], strict=True)]
-    scraps = [*losses, *_text(run for run in runs if not run[0].in_note)]
-    if footnotes := [run for run in runs if run[0].in_note]:
-        scraps += [END_LINE, *office.trimmed(_text(footnotes)), END_LINE]
-    return office.finished(scraps)
+    text = re.sub("\ufde2([^\ufde2\ufde3]*)\ufde3", lambda field: field_text(field[1]), text)
+    parts = re.split("\ufde0\\s*|\ufde1", re.sub("[\ufde2\ufde3]", "", text))
+    notes = "".join(END_LINE + note + END_LINE for note in parts[1::2])
+    return finished("".join(parts[::2]) + notes)
 
 
-def _mark(source: str, looks: dict[_Look, int], marked: io.StringIO) -> set[Note]:
-    """Writes the source with its marks, numbers each look, and returns what cannot be read."""
+def _shown(source: str) -> Iterator[str]:
     fonts = dict(reversed(FONT.findall(source)))  # a font is first named in the table of fonts
-    losses = set()
-    look, outer, at = _Look(), [], 0
+    look: dict[str, str] = {}  # the words that are in force, with their numbers
+    outer, at = [], 0
     while token := TOKEN.match(source, at):
-        (word, number, byte), before, at = token.groups(), look, token.end()
-        if token[0] == "{":
+        (word, number, byte), text, at = token.groups(), token[0], token.end()
+        font = "" if "fldinst" in look else fonts.get(look.get("f"), "").strip()
+        if text == "{":
             outer.append(look)
-        elif token[0] == "}":
-            look = outer.pop() if outer else look
+        elif text == "}":
+            inner, look = look, outer.pop() if outer else look
+            yield from (GROUPS[each][1] for each in GROUPS if each in inner and each not in look)
         elif word == "bin":
-            at += max(int(number or 0), 0)
-        elif word in SWITCHES:
-            change: office.Look = {SWITCHES[word]: number != "0"}
-            look = look._replace(**change)
-        elif word == "f":
-            look = look._replace(font=fonts.get(number, "").strip())
-        elif word == "plain":
-            look = look._replace(font="", hidden=False, deleted=False)
-        elif word == "pard":
-            look = look._replace(drop_cap=False)
-        elif word in LOSSES:
-            losses.add(LOSSES[word])
-        mark = f"{MARK}{looks.setdefault(look, len(looks))}{MARK}" if look != before else ""
-        if word in REWRITES:
-            marked.write(mark + REWRITES[word])
-        elif byte and look.font in office.SYMBOL_FONTS:
-            marked.write(chr(0xF000 + int(byte, 16)))
-        elif not look.skipped or token[0] in "{}":
-            # Escaped, a byte is read in the file's code page.
-            marked.write(RAW_BYTE.sub(lambda raw: f"\\'{ord(raw[0]):02x}", token[0]) + mark)
-    return losses
-
-
-def _text(runs: Iterable[tuple[_Look, str]]) -> Scraps:
-    shown = ((look, run) for look, run in runs if not look.hidden and not look.deleted)
-    for is_instruction, group in groupby(shown, lambda pair: pair[0].instruction):
-        if is_instruction:
-            yield field_text("".join(run for _, run in group))
+            text, at = "", at + max(int(number or 0), 0)
+        elif word in GROUPS:
+            text, look = GROUPS[word][0] * (word not in look), look | {word: "1"}
+        elif word in HIDING or word in ("f", "dropcapt"):
+            look = look | {word: number or "1"}
+        elif word in RESETS:
+            look = {each: value for each, value in look.items() if each not in RESETS[word]}
+        elif any(look[each] != "0" for each in look.keys() & HIDING) or (
+            word == "par" and "dropcapt" in look
+        ):
             continue
-        for look, run in group:
-            run = in_font(run.removesuffix("\n") if look.drop_cap else run, look.font)
-            yield from re.split(f"([\n{END_LINE}])", run)
+        elif font in SYMBOL_FONTS and word == "u":
+            text = f"\\u{ord(in_font(chr(int(number) % 65536), font))} "
+        elif font in SYMBOL_FONTS and (byte or text[0] != "\\"):
+            text = in_font(chr(int(byte, 16)) if byte else text, font)
+        elif not word:  # escaped, a byte is read in the file's code page
+            text = re.sub("[\x80-\xff]", lambda raw: f"\\'{ord(raw[0]):02x}", text)
+        yield REWRITES.get(word) or (f"{text.rstrip(' ')} " if word and text[:1] == "\\" else text)

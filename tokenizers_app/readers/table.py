@@ -24,7 +24,7 @@ class Guesser:
     """What corpora, rosters or parallel texts expect of a table."""
 
     is_heading: Callable[[str], object]  # whether a cell is one of the usual headings
-    are_headings: Callable[[list[Column]], bool]  # whether unusual ones are headings all the same
+    are_headings: Callable[[list[Column], bool], bool]  # whether a row is, given if it has any
     roles: Callable[[list[Column]], tuple[list[str], bool]]  # and whether it is sure of them
 
 
@@ -88,7 +88,7 @@ class Table:
         if not (first := next((number for number in self.top if number >= asked), 0)):
             raise ReadError(f"The table cannot start as far down as row {asked:,}.")
         if (heading := options.heading) is None:
-            heading = first in known or guess.are_headings(self.columns(first, True))
+            heading = guess.are_headings(self.columns(first, True), first in known)
         is_sure = options.heading is not None or first in known
         return first if heading or options.first_row else min(top), heading, is_sure
 
@@ -103,11 +103,9 @@ class Table:
                 return known[number] + (width > 1 and any(text.endswith("?") for text in row))
             if width > 1:
                 return known[number] * (extent(row) >= width and not any(map(is_value, row)))
-            if number > 6 or " " in "".join(row).strip():
-                return 0
-            is_set_apart = not above or above.startswith("# ")
-            is_known = known[number] and (is_set_apart or " " in above)
-            return is_known or (is_set_apart and guess.are_headings(self.columns(number, True)))
+            is_set_apart = not above or above[:2] == "# " or (number in known and " " in above)
+            is_word = number <= 6 and is_set_apart and " " not in "".join(row).strip()
+            return is_word and guess.are_headings(self.columns(number, True), number in known)
 
         return max([first, *islice(self.top, TITLE_ROWS)], key=weight)
 

@@ -2,10 +2,12 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
+from .converter import convert
 from .delimited import read_delimited
 from .encodings import NotText, encoding_of, telling_sample
 from .plain import decode, stray_bytes
@@ -53,9 +55,7 @@ def _read(name: str, stream: BinaryIO, options: ReadOptions, limits: Limits) -> 
     about |= {"note": " ".join(notes), "sample": telling_sample(stream) if in_doubt else b""}
     match kind:
         case "html":
-            from .html import read_html
-
-            return Found(name, "html", read_html(text()), **about)
+            return replace(convert(name, "html", map(str.encode, text()), limits), **about)
         case "table":
             table = read_delimited(text, options.separator, limits)
             format = "tsv" if table.separator == "\t" else "csv"

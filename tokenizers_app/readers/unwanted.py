@@ -4,13 +4,14 @@ import re
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
+from .results import PASSWORD, ReadError
 from .streams import blocks
 
 SYSTEM_FILES = {".ds_store", "thumbs.db", "desktop.ini", ".localized"}
 TOOL_FOLDERS = {".git", ".svn", "__pycache__", ".ipynb_checkpoints"}
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 OLE_STREAMS = {
-    "EncryptedPackage": "It is password-protected. Save a copy without the password.",
+    "EncryptedPackage": PASSWORD,
     "WordDocument": "This is an old Word file (.doc). Open it and save it as .docx.",
     "PowerPoint Document": "This is an old PowerPoint file (.ppt). Open it and save it as .pptx.",
 }
@@ -32,20 +33,17 @@ def reason_to_skip(name: str) -> str:
     return ""
 
 
-def is_old_workbook(stream: BinaryIO) -> bool:
-    """Whether an old Office file is an xls. Excel files what it embeds under "MBD" and a number."""
-    is_other = any(_names(stream, part) for part in OLE_STREAMS) and not _names(stream, "MBD0")
-    return not is_other and (_names(stream, "Workbook\0") or _names(stream, "Book\0\0\0\0"))
+def require_workbook(stream: BinaryIO) -> None:
+    """Refuses an old Office file that is no xls, or one with a password: they share a container."""
 
+    def names(part: str) -> bool:
+        return any(part.encode("utf-16-le") in block for block in blocks(stream))
 
-def about_old_office(stream: BinaryIO) -> str:
-    """The refusal for an old Office file or one with a password, which share a container."""
-    known = (message for part, message in OLE_STREAMS.items() if _names(stream, part))
-    return next(known, "This is an old Office file. Open it and save it as .docx, .xlsx or .pptx.")
-
-
-def _names(stream: BinaryIO, part: str) -> bool:
-    return any(part.encode("utf-16-le") in block for block in blocks(stream))
+    refusal = next((message for part, message in OLE_STREAMS.items() if names(part)), "")
+    is_workbook = names("Workbook\0") or names("Book\0\0\0\0")
+    # Excel files a document that it embeds under "MBD" and a number.
+    if not is_workbook or (refusal and not names("MBD0")):
+        raise ReadError(refusal or "This is an old Office file. Save it as .docx, .xlsx or .pptx.")
 
 
 def about_wrapping(suffix: str, start: str) -> str:

@@ -6,7 +6,9 @@ from itertools import takewhile
 
 from django.conf.locale import LANG_INFO
 
-_FILE_TYPE = re.compile(r"(?i)\.(txt|md|docx|odt|rtf|pdf|epub|x?html?|csv|tsv|xlsx?|ods|pptx)(?=/|$)")
+_FILE_TYPE = re.compile(
+    r"(?i)\.(txt|md|docx|odt|rtf|pdf|epub|x?html?|csv|tsv|xlsx?|ods|pptx)(?=/|$)"
+)
 _BY_CODE = {code: str(info["name"]) for code, info in LANG_INFO.items() if "name" in info}
 _BY_CODE |= {"zh": "Chinese", "no": "Norwegian"}
 NAMES = sorted(set(_BY_CODE.values()))
@@ -26,7 +28,7 @@ def is_full_name(label: str) -> bool:
 
 def language_name(label: str) -> str:
     """A code such as `de` or `pt_BR` spelled out; any other label as its author wrote it."""
-    return _BY_CODE.get(_code(label)) or " ".join(label.replace("\0", " ").split())
+    return _BY_CODE.get(_code(label)) or " ".join(re.sub("[\0\ufffd]", " ", label).split())
 
 
 def _code(label: str) -> str:

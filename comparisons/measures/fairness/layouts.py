@@ -60,11 +60,17 @@ def _is_text(heading: str, cells: Sequence[str]) -> bool:
     return any(map(str.isalpha, "".join(cells))) and not is_key and word not in _REMARK_HEADINGS
 
 
-GUESSER = Guesser(
-    is_heading=lambda text: is_language(text) or text.casefold() in _LANGUAGE_HEADINGS,
-    are_headings=lambda columns: not any(is_value(top) for top, _cells in columns),
-    roles=_roles,
-)
+def _is_usual(heading: str) -> bool:
+    return is_language(heading) or heading.casefold() in _LANGUAGE_HEADINGS
+
+
+def _are_headings(columns: list[Column], are_usual: bool) -> bool:
+    if any(is_language(top) and _are_languages([top, *cells]) for top, cells in columns):
+        return False
+    return are_usual or not any(is_value(top) for top, _cells in columns)
+
+
+GUESSER = Guesser(_is_usual, _are_headings, _roles)
 
 
 def parallel_in(sheet: Sheet) -> Parallel:
@@ -74,7 +80,10 @@ def parallel_in(sheet: Sheet) -> Parallel:
         raise ReadError(_("The first row must name the language of each column. Or name them."))
     used = [at for at, role in enumerate(roles) if role and columns[at][1]]
     unused = [top for at, (top, _cells) in enumerate(columns) if top and at not in used]
-    notes = [*sheet.notes, *(_("The column “%s” is left out.") % language_name(top)[:60] for top in unused)]
+    notes = [
+        *sheet.notes,
+        *(_("The column “%s” is left out.") % language_name(top)[:60] for top in unused),
+    ]
     rows = [row for _number, row in sheet.table.body(layout)]
     if "language" in roles:
         parts: dict[str, list[str]] = {}
@@ -84,8 +93,10 @@ def parallel_in(sheet: Sheet) -> Parallel:
         return _from_parts(list(parts.items()), notes)
     whole = [row for row in rows if all(cell(row, at).strip() for at in used)]
     if len(whole) < len(rows):
-        note = _("Left out in every language, because a translation is missing: %(some)s of %(all)s rows.")
-        notes.append(note % {"some": f"{len(rows) - len(whole):,}", "all": f"{len(rows):,}"})
+        notes.append(
+            "Left out in every language, because a translation is missing: "
+            f"{len(rows) - len(whole):,} of {len(rows):,} rows."
+        )
     return _from_parts([(roles[at], [row[at] for row in whole]) for at in used], notes)
 
 

@@ -12,7 +12,7 @@ from tokenizers_app.readers.files import Result, read_whole
 from tokenizers_app.readers.table import FoundTable, Row, Table
 from tokenizers_app.tables.sheets import Sheet, choose_sheet
 
-from .headings import from_headings
+from .headings import flattened_table, from_headings
 from .languages import is_language, labels_of_files
 from .layouts import GUESSER, MAX_LANGUAGES, require_languages
 
@@ -70,8 +70,10 @@ def _from_text(found: Found, options: ReadOptions) -> Sheet:
         again = replace(options, encoding="utf-8", read_as="json" if is_json else "table")
         sheet = choose_sheet(_read(found.name, text.encode(), again), options, GUESSER)
         return replace(sheet, found=replace(found, format="csv"), notes=notes)
-    rows, caution = from_headings(text)
-    return _sheet(rows, options, found, notes + caution)
+    lines = [line.strip() for line in text.split("\n")]
+    if rows := flattened_table(lines):
+        notes.append(_("This was read as a table with one paragraph in each cell. Check it."))
+    return _sheet(rows or from_headings(lines), options, found, notes)
 
 
 def _sheet(rows: list[Row], options: ReadOptions, found: Found, notes: list[str]) -> Sheet:
@@ -89,7 +91,10 @@ def _translation_units(text: str) -> list[Row]:
         raise ReadError(_("This translation memory is damaged: %s.") % error.msg) from error
     etree.strip_elements(root, "bpt", "ept", "ph", "it", "ut", with_tail=False)  # formatting
     units = [
-        {part.xpath("string(@xml:lang | @lang)"): part.xpath("string(seg)") for part in unit.iter("tuv")}
+        {
+            part.xpath("string(@xml:lang | @lang)"): part.xpath("string(seg)")
+            for part in unit.iter("tuv")
+        }
         for unit in root.iter("tu")
     ]
     labels = list(dict.fromkeys(key for unit in units for key in unit if key))

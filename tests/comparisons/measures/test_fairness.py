@@ -117,7 +117,8 @@ def test_the_form_keeps_what_was_typed_and_then_shows_what_was_read(client, teac
     assert "two languages or more" in refused.text
     assert "Only &lt;me&gt;" in refused.text
     table = "English\tGerman\r\nA cat.\tEine Katze.\r\nA dog.\t\r\nAn owl.\tEine Eule."
-    page = client.post("/compare/fairness/texts/new/", {"name": "Cats", "text": table}, follow=True)
+    sent = {"name": "Cats", "text": table, "confirm": ""}
+    page = client.post("/compare/fairness/texts/new/", sent, follow=True)
     assert "1 of 3 rows" in page.text
     assert "Eine Eule." in page.text
     client.post(f"{page.redirect_chain[0][0]}delete/")

@@ -6,27 +6,29 @@ import zipfile
 
 import docx
 import pytest
-from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from comparisons.measures.fairness import layouts
-from comparisons.measures.fairness.parallel_files import read_parallel
+from comparisons.measures.fairness.parallel_files import open_parallel
+from comparisons.models import ParallelText
+from tests.school import browser_as
+from tests.tokenizers_app.readers.samples import class_file
+from tokenizers_app.readers import ReadError, ReadOptions
 
 EN, DE = ["The cat sleeps.", "Yes, it does."], ["Die Katze schläft.", "Ja, das tut sie."]
 BOTH = {"English": "\n".join(EN), "German": "\n".join(DE)}
 ROWS = [["English", "German"], *map(list, zip(EN, DE, strict=True))]
 
 
-def pasted(text):
-    return read_parallel(text, [])
+def pasted(text, **choices):
+    return layouts.parallel_in(open_parallel(text, [], ReadOptions(**choices)))
 
 
-def uploaded(files):
-    given = [SimpleUploadedFile(name, data) for name, data in files.items()]
-    return read_parallel("", given)
+def uploaded(files, **choices):
+    return layouts.parallel_in(open_parallel("", list(files.items()), ReadOptions(**choices)))
 
 
 def saved(document):
@@ -114,12 +116,12 @@ UPLOADED = {
 
 @pytest.mark.parametrize("layout", PASTED)
 def test_pasted(layout):
-    assert pasted(PASTED[layout]) == layouts.Parallel(BOTH)
+    assert pasted(PASTED[layout]).translations == BOTH
 
 
 @pytest.mark.parametrize("layout", UPLOADED)
 def test_uploaded(layout):
-    assert uploaded(UPLOADED[layout]) == layouts.Parallel(BOTH)
+    assert uploaded(UPLOADED[layout]).translations == BOTH
 
 
 @pytest.mark.parametrize(
@@ -157,7 +159,7 @@ def test_a_row_that_lacks_a_translation_is_left_out_everywhere():
     found = uploaded({"cats.xlsx": workbook(Sheet=rows)})
     assert found.translations == BOTH
     assert found.notes == (
-        "Welsh is left out: most of it is empty.",
+        "The column “Welsh” is left out.",
         "Left out in every language, because a translation is missing: 1 of 3 rows.",
     )
 
@@ -176,7 +178,7 @@ def test_a_long_text_is_cut_at_the_same_line_in_every_language(monkeypatch):
     found = uploaded(TEXTS)
     assert found.translations == {"English": EN[0], "German": DE[0]}
     assert found.notes[0].startswith("Only the first 1 of 2 lines")
-    with pytest.raises(ValidationError, match="too long"):
+    with pytest.raises(ReadError, match="too long"):
         uploaded(TEXTS | {"story_fr.txt": b"Le chat dort."})
 
 
@@ -195,8 +197,50 @@ def test_a_long_text_is_cut_at_the_same_line_in_every_language(monkeypatch):
     ],
 )
 def test_a_refusal_names_its_cause(files, cause):
-    with pytest.raises(ValidationError, match=cause):
+    with pytest.raises(ReadError, match=cause):
         uploaded(files)
+
+
+def test_a_topic_and_notes_are_no_languages():
+    found = uploaded({"a.csv": class_file("parallel-topic.csv")})
+    lines = {name: text.count("\n") + 1 for name, text in found.translations.items()}
+    assert lines == {"English": 3, "German": 3}
+    assert found.notes == (
+        "The column “Topic” is left out.",
+        "The column “Teacher notes” is left out.",
+    )
+
+
+def test_a_column_in_a_language_we_do_not_know_is_kept_and_the_guess_is_unsure():
+    text = "Unit\tEnglish\tGerman\tYoruba\nOne\tGood day.\tGuten Tag.\tẸ káàsán."
+    layout = open_parallel(text, [], ReadOptions()).layout
+    assert (layout.roles, layout.is_sure) == (["", "English", "German", "Yoruba"], False)
+
+
+HEADLESS = filled("{0}\tx\t{2}\n{1}\tx\t{3}")
+ROLES = {"roles": ["English", "", "German"]}
+
+
+def test_the_page_shows_a_table_and_takes_the_teachers_word_for_it(teacher):
+    browser, path = browser_as(teacher), "/compare/fairness/texts/new/"
+    first = browser.post(
+        path, {"name": "A", "file": SimpleUploadedFile("a.tsv", HEADLESS.encode())}
+    )
+    assert EN[0] in first.text
+    sent = {"name": "A", "kept": first.context["kept"], **ROLES}
+    assert browser.post(path, sent).context["parallel"].translations == BOTH
+    assert not ParallelText.objects.exists()
+    browser.post(path, sent | {"confirm": ""})
+    assert {one.language: one.text for one in ParallelText.objects.get().translations.all()} == BOTH
+
+
+def test_a_script_can_look_first_and_make_the_same_choices(api):
+    sent = {"name": "A", "text": HEADLESS}
+    table = api.post("parallel-texts/", sent | {"dry_run": True}).json()["read"]["table"]
+    assert (table["heading"], table["is_sure"], len(table["rows"])) == (False, False, 2)
+    assert not ParallelText.objects.exists()
+    made = api.post("parallel-texts/", sent | ROLES).json()
+    assert api.get(f"parallel-texts/{made['id']}/text/").json()["translations"] == BOTH
 
 
 SCRAPS = [
@@ -224,7 +268,7 @@ SCRAPS = [
 def test_any_text_is_read_or_refused(text):
     try:
         found = pasted(text)
-    except ValidationError:
+    except ReadError:
         return
     assert len(found.translations) >= 2
     assert all(found.translations.values())

@@ -53,11 +53,43 @@ def test_a_guess_is_reported_and_can_be_changed_for_one_file_of_an_archive(api):
     assert not lines_of(api, corpus)["a.zip/a"]["encoding_guessed"]
 
 
-def test_an_encoding_that_does_not_fit_leaves_the_document_as_it_was(api):
+def test_an_encoding_that_does_not_fit_is_reported_and_can_be_taken_back(api):
     corpus = upload(api, {"a.txt": b"un caf\xe9"})
     read_again(api, corpus, "a.txt", encoding="utf-8")
+    assert "Bytes that are not utf-8" in lines_of(api, corpus)["a.txt"]["reason"]
+    read_again(api, corpus, "a.txt", encoding="cp1252")
     assert stored_text(api, corpus) == "un café"
-    assert "not valid utf-8" in lines_of(api, corpus)["a.txt"]["reason"]
+
+
+def test_a_choice_that_fails_leaves_the_document_as_it_was(api):
+    corpus = upload(api, {"a.csv": TABLE})
+    read_again(api, corpus, "a.csv", roles=["", ""])
+    assert stored_text(api, corpus) == "It rained all day.\nThe sun came out.\n"
+    assert "marked as text" in lines_of(api, corpus)["a.csv"]["reason"]
+
+
+def test_a_script_sees_the_first_rows_and_corrects_the_guess(api):
+    corpus = upload(api, {"a.csv": "Wort\nKatze\nHund\n"})
+    table = lines_of(api, corpus)["a.csv"]["table"]
+    assert (table["heading"], table["is_sure"], table["rows"][0]) == (False, False, [1, ["Wort"]])
+    read_again(api, corpus, "a.csv", heading=True)
+    assert stored_text(api, corpus) == "Katze\nHund\n"
+
+
+def test_a_column_by_name_takes_the_place_of_earlier_roles(api):
+    corpus = upload(api, {"a.csv": TABLE}, roles=["text", "text"])
+    assert stored_text(api, corpus).startswith("Ana\nIt rained")
+    read_again(api, corpus, "a.csv", column="name")
+    assert stored_text(api, corpus) == "Ana\nBo\n"
+
+
+def test_only_the_owner_sees_the_rows_and_only_while_the_original_is_kept(api, client, teacher):
+    corpus = upload(api, {"a.csv": TABLE})
+    api.patch(f"corpora/{corpus}/", {"is_public": True})
+    assert lines_of(api_as(), corpus)["a.csv"]["table"] is None
+    client.force_login(teacher)
+    client.post(reverse("tidy-corpus", args=[corpus]), {"drop": "originals"})
+    assert CorpusFile.objects.get().layout == {}
 
 
 def test_a_column_is_picked_at_upload_or_afterwards(api):

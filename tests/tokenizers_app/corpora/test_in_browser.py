@@ -78,7 +78,11 @@ def test_a_column_is_picked_by_its_preview(form):
     form.get_by_role("button", name="Add corpus").click()
     wait_for_corpus(form)
     follow(form.get_by_role("link", name="Pick column"))
-    form.get_by_label("Puff and the Thunder").check()
+    english = form.get_by_role("cell", name="Puff and the Thunder")
+    expect(english).to_have_css("text-decoration-line", "line-through")
+    form.get_by_label("Column 1").select_option("Text")
+    form.get_by_label("Column 2").select_option("Nothing")
+    expect(english).to_have_css("text-decoration-line", "none")
     follow(form.get_by_role("button", name="Read it this way"))
     expect(form.locator(".excerpt")).to_contain_text("Puff was a small, round cloud")
 

@@ -1,8 +1,11 @@
 """Small files built in memory, and short ways to read them."""
 
 import io
+import os
 import zipfile
 from pathlib import Path
+
+import pytest
 
 import tokenizers_app
 from tokenizers_app.readers import Found, Limits, ReadError, ReadOptions, Refused, read_file
@@ -15,6 +18,15 @@ PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06\0\0\0\x1f\x15\
 def story(language):
     folder = Path(tokenizers_app.__file__).parent / "starters"
     return (folder / f"stories-{language}.txt").read_text("utf-8")
+
+
+def class_file(name):
+    """One of the made-up class files in the folder beside the repository."""
+    beside = Path(__file__).parents[4] / "shared" / "reference"
+    path = Path(os.environ.get("BPE_REFERENCE_DATA", beside)).parent / "inputs" / name
+    if not path.exists():
+        pytest.skip("needs reference data")
+    return path.read_bytes()
 
 
 def read(name, content, limits=None, **options):

@@ -1,14 +1,9 @@
 """Made-up class files that were once misread, from the folder beside the repository."""
 
-import os
-from pathlib import Path
-
 import pytest
 
-from tests.tokenizers_app.readers.samples import found
+from tests.tokenizers_app.readers.samples import class_file, found
 
-BESIDE = Path(__file__).parents[4] / "shared" / "reference"
-INPUTS = Path(os.environ.get("BPE_REFERENCE_DATA", BESIDE)).parent / "inputs"
 RIGHT = {
     "emoji.docx": "Well done 🦊 everyone\n",
     "symbol.docx": "A cell is 10 μm wide\n",
@@ -17,13 +12,13 @@ RIGHT = {
     "tracked.rtf": "The quick fox\n",
     "bullet.rtf": "an item\n",
     "text-box.rtf": "Look\nIn the box\n",
+    "spelling-list.xlsx": "cat\nelephant\ngiraffe\ncrocodile\nbutterfly\n",
+    "short-answers.csv": "Rice\nHot soup\nFigs\n",
     "form.pdf": "Your answer:\nThe fox ran\n",
 }
 
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_class_document_gives_its_right_text(name):
-    if not INPUTS.is_dir():
-        pytest.skip("needs reference data")
-    result, text = found(name, (INPUTS / name).read_bytes())
+    result, text = found(name, class_file(name))
     assert (text, result.note) == (RIGHT[name], "")

@@ -121,10 +121,10 @@ HOSTILE = {
     "entities.docx": (lambda: docx("<w:t>&e10;</w:t>", prolog=LAUGHS), "entities"),
     "entities.xlsx": (xlsx_with_entities, "entities"),
     "deep.docx": (lambda: docx("<w:p>" * 100_000), "nested"),
-    "one-paragraph.docx": (lambda: docx(f"<w:p>{'<w:r/>' * 3_000_000}</w:p>"), "too large"),
+    "one-paragraph.docx": (lambda: docx(f"<w:p>{'<w:r/>' * 3_000_000}</w:p>"), "150 MB of memory"),
     "styles.odt": (
         lambda: open_document("text", "".join(f'<style name="{n}"/>' for n in range(400_000))),
-        "300,000 styles",
+        "150 MB of memory",
     ),
     "deep.html": (lambda: b"<div>" * 500_000 + b"a", "nested"),
     "deep.json": (lambda: b"[" * 1_000_000, "nested"),

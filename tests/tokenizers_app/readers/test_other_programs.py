@@ -5,13 +5,15 @@ import io
 import json
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from tests.tokenizers_app.readers.samples import found, refusal, story, text_of
 from tokenizers_app.bpe import train
-from tokenizers_app.readers.unwanted import is_old_workbook
+from tokenizers_app.readers import ReadError
+from tokenizers_app.readers.unwanted import require_workbook
 
 pytestmark = pytest.mark.full
 
@@ -72,7 +74,8 @@ def libreoffice(sources):
     convert("pdf", "story.txt", "hindi.txt", "arabic.txt")
     convert("doc", "story.txt")
     convert("xlsx", "--infilter=CSV:44,34,76", "table.csv")
-    convert("xls", "table.csv")
+    for target in ("xls", "ods"):
+        convert(target, "--infilter=CSV:44,34,76", "table.csv")
     return lambda name: (sources / "out" / name).read_bytes()
 
 
@@ -86,7 +89,16 @@ def pandoc(sources):
 
 
 @pytest.mark.parametrize(
-    "name", ["passage.docx", "passage.odt", "passage.rtf", "passage.epub", "table.xlsx"]
+    "name",
+    [
+        "passage.docx",
+        "passage.odt",
+        "passage.rtf",
+        "passage.epub",
+        "table.xlsx",
+        "table.xls",
+        "table.ods",
+    ],
 )
 def test_libreoffice_gives_the_text_that_went_in(libreoffice, name):
     assert text_of("no-extension", libreoffice(name)) == PASSAGE
@@ -124,9 +136,11 @@ def test_an_arabic_pdf_comes_with_a_warning(libreoffice):
 
 def test_an_old_workbook_is_told_from_what_it_embeds_or_is_embedded_in(libreoffice):
     def is_workbook(name, *embedded):
-        return is_old_workbook(
-            io.BytesIO(libreoffice(name) + "\0".join(embedded).encode("utf-16-le"))
-        )
+        content = libreoffice(name) + "\0".join(embedded).encode("utf-16-le")
+        with suppress(ReadError):
+            require_workbook(io.BytesIO(content))
+            return True
+        return False
 
     assert is_workbook("table.xls")
     assert is_workbook("table.xls", "MBD0001A2B3", "WordDocument", "")

@@ -1,10 +1,12 @@
 import csv
 import io
 import json
+import re
+import zipfile
 
 import pytest
 
-from tests.tokenizers_app.readers.samples import found, read, refusal, text_of, xlsx
+from tests.tokenizers_app.readers.samples import found, read, refusal, text_of, xlsx, zipped
 from tokenizers_app.readers import EVERY_COLUMN, Limits, Skipped
 
 ANSWERS = ["Puff saw a café, and went in.", 'She said "no"; he left.', "Rain\nall day", "Fine."]
@@ -96,11 +98,71 @@ def test_the_teacher_can_say_what_a_text_file_is():
     assert text_of("a.tsv", content, read_as="text") == content
 
 
-def test_each_sheet_is_a_document_and_a_cover_note_is_not():
-    book = xlsx(Cover=[["Exported today"]], A=[HEADER, *ROWS], Empty=[], B=[HEADER, *ROWS])
-    (cover, _), *sheets = read("a.xlsx", book)
-    assert isinstance(cover, Skipped)
-    assert [(s.name, text) for s, text in sheets] == [("a.xlsx/A", TEXT), ("a.xlsx/B", TEXT)]
+def test_each_sheet_is_a_document_however_short():
+    book = xlsx(Ada=[["I ran."]], B=[HEADER, *ROWS], Empty=[], Bo=[["Fog."], ["Rain."]])
+    texts = {result.name: text for result, text in read("a.xlsx", book)}
+    assert texts == {"a.xlsx/Ada": "I ran.\n", "a.xlsx/B": TEXT, "a.xlsx/Bo": "Fog.\nRain.\n"}
+
+
+def with_parts_changed(book, change):
+    with zipfile.ZipFile(io.BytesIO(book)) as old:
+        return zipped({name: change(old.read(name).decode()) for name in old.namelist()})
+
+
+def test_a_hidden_sheet_has_a_line_of_its_own():
+    book = xlsx(Key=[["secret"]], A=[HEADER, *ROWS])
+    book = with_parts_changed(book, lambda part: part.replace('"visible" r:', '"hidden" r:', 1))
+    (hidden, _), (_, text) = read("a.xlsx", book)
+    assert (hidden, text) == (Skipped("a.xlsx/Key", "This sheet is hidden."), TEXT)
+
+
+def test_a_strict_workbook_is_read():
+    def strict(part):
+        usual = r"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
+        return re.sub(usual, r"purl.oclc.org/ooxml/\1", part)
+
+    assert text_of("a.xlsx", with_parts_changed(xlsx(A=[HEADER, *ROWS]), strict)) == TEXT
+
+
+def test_an_empty_workbook_says_so():
+    assert "empty" in refusal("a.xlsx", xlsx(A=[]))
+
+
+WORDS = [["cat"], ["elephant"], ["name"], ["giraffe"]]
+
+
+def test_a_list_of_words_has_no_heading_until_the_teacher_says_so():
+    result, text = found("a.csv", saved(WORDS))
+    assert (text.split(), result.layout.is_sure) == (["cat", "elephant", "name", "giraffe"], False)
+    result, text = found("a.csv", saved(WORDS), heading=True)
+    assert (text.split(), result.layout.is_sure) == (["elephant", "name", "giraffe"], True)
+
+
+def test_every_guess_can_be_overruled():
+    content = "a;text\nb;c,d\ne;f,g\n"
+    assert text_of("a.csv", content) == "c,d\nf,g\n"
+    assert text_of("a.csv", content, heading=False, column="1") == "a\nb\ne\n"
+    assert text_of("a.csv", content, first_row=2, roles=["text", "text"]) == "b\nc,d\ne\nf,g\n"
+    chosen = {"separator": "comma", "heading": False, "roles": ["", "text"]}
+    assert text_of("a.csv", content, **chosen) == "d\ng\n"
+    assert text_of("a.csv", content, separator="none", heading=False) == content
+
+
+def test_the_rows_that_are_left_out_are_shown_with_their_numbers():
+    layout = found("a.csv", "Class 7B\n\nid,text\n1,Well, it rained\n")[0].layout
+    assert (layout.first_row, layout.heading, layout.roles) == (3, True, ["", "text"])
+    assert layout.rows == [
+        (1, ["Class 7B", ""]),
+        (3, ["id", "text"]),
+        (4, ["1", "Well, it rained"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("choice", "cause"), [({"first_row": 9}, "row 9"), ({"roles": ["", ""]}, "marked as text")]
+)
+def test_a_choice_that_leaves_no_text_says_so(choice, cause):
+    assert cause in refusal("a.csv", "id,text\n1,Sun\n", **choice)
 
 
 def test_excels_escaped_line_end_is_a_line_end():

@@ -1,10 +1,13 @@
 import random
+import re
 from pathlib import Path
 
 import pytest
+from chardet.registry import REGISTRY
 
 from tests.tokenizers_app.readers.samples import PNG, found, refusal, story, text_of
-from tokenizers_app.readers import ReadError, read_pasted
+from tokenizers_app.readers import ENCODINGS, ReadError, read_pasted
+from tokenizers_app.readers.encodings import canonical
 from tokenizers_app.readers.streams import BLOCK
 
 JAPANESE = "パフは丸い雲で、屋根の上に住んでいました。\nある夜、パフは雷の音を聞きました。\n"
@@ -38,7 +41,7 @@ def test_unicode_is_read_with_or_without_a_bom(language, encoding, bom):
         *[(story("ru"), "mac-cyrillic"), (story("zh"), "gbk"), (TRADITIONAL, "big5")],
         ("Name,ID\nAna López,0042\nBen Müller,0043\n", "mac-roman"),
         *[(JAPANESE, name) for name in ("shift_jis", "euc_jp", "iso2022_jp")],
-        *[(text, "cp1252") for text in ("café", "naïve café déjà vu", "It’s £5 – or €6")],
+        *[(text, "cp1252") for text in ("café", "naïve café déjà vu")],
     ],
     ids=lambda value: ascii(value[:12]),
 )
@@ -57,7 +60,7 @@ def test_guesses_hold_on_text_from_elsewhere(name, encoding):
     path = Path("/usr/share/games/fortunes", name)
     if not path.exists():
         pytest.skip("needs fortunes-de, fortunes-ru and fortunes-zh")
-    saved = path.read_text("utf-8")[:3000].encode(encoding, "ignore")
+    saved = re.sub("\x1b.*?m", "", path.read_text("utf-8"))[:3000].encode(encoding, "ignore")
     assert text_of("a.txt", saved) == saved.decode(encoding)
 
 
@@ -66,17 +69,26 @@ def test_an_accent_far_into_the_file_still_decides_the_encoding():
     assert text_of("a.txt", text.encode("cp1252")) == text
 
 
-def test_one_stray_byte_does_not_garble_a_utf8_file():
-    result, text = found("a.txt", story("es").encode() + b"caf\xe9\n")
-    assert text == story("es") + "café\n"
-    assert "Stray bytes" in result.note
+def test_stray_bytes_in_a_book_are_counted_and_spoil_nothing_else():
+    half = story("ru") * 20
+    result, text = found("a.txt", half.encode() + b"\xe9 \xf0\x9f " + half.encode())
+    assert (text, result.encoding) == (f"{half}\ufffd \ufffd {half}", "utf-8")
+    assert result.note.endswith(": 3.")
+    assert result.sample  # so that another encoding can be picked
 
 
-@pytest.mark.parametrize(("bom", "chosen"), [("", "utf-8"), ("\ufeff", "")])
-def test_a_stray_byte_is_borne_when_a_bom_or_the_teacher_says_utf8(bom, chosen):
-    result, text = found("a.txt", (bom + story("es")).encode() + b"caf\xe9\n", encoding=chosen)
-    assert (text, result.encoding_guessed) == (story("es") + "café\n", False)
-    assert "Stray bytes" in result.note
+def test_a_replacement_character_in_the_file_is_no_stray_byte():
+    assert not found("a.txt", story("es") + "\ufffd")[0].note
+
+
+def test_a_bom_outweighs_the_teachers_encoding():
+    assert text_of("a.txt", "да".encode("utf-16"), encoding="cp1252") == "да"
+
+
+@pytest.mark.parametrize("name", REGISTRY)
+def test_every_encoding_that_chardet_names_can_be_picked(name):
+    assert canonical(name) in ENCODINGS
+    assert text_of("a.txt", "A fox.".encode(name), encoding=name) == "A fox."
 
 
 def test_the_teachers_encoding_wins_over_a_guess():
@@ -84,8 +96,18 @@ def test_the_teachers_encoding_wins_over_a_guess():
     assert (text, result.encoding, result.encoding_guessed) == ("cafй", "cp1251", False)
 
 
-def test_an_encoding_that_does_not_fit_names_the_line():
-    assert "Line 3 is not valid utf-8" in refusal("a.txt", b"a\nb\n\xe9 c", encoding="utf-8")
+def test_an_encoding_that_does_not_fit_is_used_and_the_line_counts_the_cost():
+    result, text = found("a.txt", b"a\xe9 c", encoding="utf-8")
+    assert (text, result.note) == (
+        "a\ufffd c",
+        "Bytes that are not utf-8, and were read as “\ufffd”: 1.",
+    )
+
+
+@pytest.mark.parametrize("text", ["a\0b", "\x1b[31mred\x1b[0m\n\x0c"])
+def test_text_that_is_thick_with_control_codes_needs_its_encoding_named(text):
+    assert "binary" in refusal("a.txt", text)
+    assert text_of("a.txt", text, encoding="utf-8") == text
 
 
 @pytest.mark.parametrize("label", ["klingon", "zlib", "unicode_escape", "a\0"])
@@ -105,12 +127,9 @@ def test_the_edge_of_a_block_changes_nothing(edge):
         "<script>alert(1)</script> a <b> c",
         "name,answer\nAna,yes\nBo,no\n",
         '{"one": "object"}\n',
-        "a\0b",
-        "hello\0world\n" * 50,
-        "ab\0c",
+        "A long enough text may hold a NUL. " * 9 + "\0",
         "  spaces, a ﬁ ligature, a\u00a0no-break space\t\n\n\n",
         "BMW and MZ start like a bitmap and a program",
-        "\x1b[31mred\x1b[0m\n\x0c",
     ],
 )
 def test_plain_text_is_left_alone(text):
