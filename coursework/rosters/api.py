@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -10,7 +9,6 @@ from rest_framework.response import Response
 from bpe_common.api_fields import validated
 from classrooms.api.in_class import InClassViewSet
 from tokenizers_app.engines import refusals_as
-from tokenizers_app.readers import ReadError
 from tokenizers_app.tables.serializers import (
     SheetChoicesSerializer,
     SheetSerializer,
@@ -20,7 +18,7 @@ from tokenizers_app.tables.serializers import (
 
 from .columns import ROLES
 from .operations import import_roster, plan_import
-from .students import MOST_BYTES, open_roster, students_in
+from .students import MOST_BYTES, open_roster, students_in, the_only
 
 
 class RosterSerializer(SheetChoicesSerializer):
@@ -67,10 +65,7 @@ class RosterViewSet(InClassViewSet):
         given = validated(RosterSerializer, request.data)
         data = given["file"].read(MOST_BYTES + 1) if "file" in given else given["text"]
         with refusals_as("file"):
-            sheet = open_roster(data, options_in(given))
-            if sheet.rivals:
-                refusal = _("Several sheets list students. Give one as “sheet”: %(sheets)s.")
-                raise ReadError(refusal % {"sheets": ", ".join(sheet.titles)})
+            sheet = the_only(open_roster(data, options_in(given)))
             read = students_in(sheet)
         perform = plan_import if given["dry_run"] else import_roster
         steps = perform(read.students, by=self.member, rename=given["rename"])

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -17,7 +18,11 @@ from .columns import GUESSER
 
 MOST_BYTES = 5 * 2**20
 _LIMITS = Limits(
-    MOST_BYTES, files=500, file_bytes=4 * MOST_BYTES, unpacked_bytes=4 * MOST_BYTES, pages=0
+    MOST_BYTES,
+    files=500,
+    file_bytes=4 * MOST_BYTES,
+    unpacked_bytes=4 * MOST_BYTES,
+    converter_seconds=20,
 )
 _NOT_A_STUDENT = re.compile(
     r"(?i)points possible|student, test|test student|(grand )?totals?(\W.*\d.*|:)?|#.*|[\W_]*"
@@ -42,6 +47,11 @@ class Roster:
     left_out: dict[int, str]  # the rows that are no student
 
 
+def read_roster(data: bytes | str, **choices: Any) -> list[RosterEntry]:
+    """The students, for a caller with no page to show. `choices` are those of ReadOptions."""
+    return students_in(the_only(open_roster(data, ReadOptions(**choices)))).students
+
+
 def open_roster(data: bytes | str, options: ReadOptions) -> Sheet:
     if isinstance(data, str):
         data, options = data.encode(), replace(options, encoding="utf-8")
@@ -55,6 +65,13 @@ def open_roster(data: bytes | str, options: ReadOptions) -> Sheet:
         raise ReadError(" ".join([_("This is not a CSV or xlsx file that can be read."), *causes]))
     sheets = [replace(each, name=each.name.partition("/")[2]) for each in results]
     return choose_sheet(sheets, options, GUESSER)
+
+
+def the_only(sheet: Sheet) -> Sheet:
+    if sheet.rivals:
+        refusal = _("Several sheets list students. Give one as “sheet”: %(sheets)s.")
+        raise ReadError(refusal % {"sheets": ", ".join(sheet.titles)})
+    return sheet
 
 
 def students_in(sheet: Sheet) -> Roster:

@@ -4,17 +4,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import Workbook
 
-from coursework.rosters.students import RosterEntry, open_roster, students_in
+from coursework.rosters.students import RosterEntry, read_roster
 from tests.school import Room, browser_as
 from tests.tokenizers_app.readers.samples import class_file
-from tokenizers_app.readers import ReadError, ReadOptions
+from tokenizers_app.readers import ReadError
 
 BOTH = [RosterEntry("Ana López", "0042"), RosterEntry("Ben Müller", "0043")]
 PLAIN = "Name,Student ID\nAna López,0042\nBen Müller,0043\n"
-
-
-def read_roster(data, **choices):
-    return students_in(open_roster(data, ReadOptions(**choices))).students
 
 
 def xlsx(*sheets, id_format="General"):

@@ -34,6 +34,7 @@ class NewCorpusForm(AddForm):
 
 class ReadAgainForm(TableForm):
     column = forms.CharField(max_length=300, required=False, strip=False)
+    roles = forms.MultipleChoiceField(choices={"": ""} | ROLES, required=False)  # type: ignore[assignment]
     read_as = forms.ChoiceField(choices=READ_AS, required=False, widget=forms.RadioSelect)
     drop_gutenberg = forms.BooleanField(required=False)
     for_all = forms.BooleanField(required=False)

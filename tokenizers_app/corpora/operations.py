@@ -1,9 +1,10 @@
 """What a corpus's owner can do: add text, read a file another way, and remove files."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -18,9 +19,10 @@ from classrooms.permissions import require_editable, require_may_train
 from ..jobs.announce import announce, queue_for
 from ..jobs.perform import perform_now
 from ..models import Corpus, CorpusFile, CorpusState, Reading
-from ..readers import ReadOptions, gutenberg
+from ..readers import ReadError, ReadOptions, gutenberg
 from ..readers.files import container_of
 from ..readers.streams import BLOCK, HEAD
+from ..readers.unwanted import OLD_OFFICE, require_workbook
 from .documents import PASTED, append_text, lock, remove_files, settle
 from .limits import require_room
 from .reading import Task, queue_reading
@@ -110,7 +112,12 @@ def _add(
 
 def _is_container(file: File) -> bool:
     file.seek(0)
-    return bool(container_of(file.name or "", file.read(HEAD)))
+    head = file.read(HEAD)
+    if head.startswith(OLD_OFFICE):
+        with suppress(ReadError):  # any other is refused at once
+            require_workbook(cast(BinaryIO, file))
+            return True
+    return bool(container_of(file.name or "", head))
 
 
 def _start(reading: Reading, at_once: bool) -> bool:

@@ -39,7 +39,9 @@ def read_slides(path: Path, limits: Limits) -> Scraps:
     with ZipFile(path) as archive:
         [show] = _links(archive, "", "officeDocument").values()
         slides, text = _links(archive, show, "slide"), _Text(END_LINE)
-        for name in dict.fromkeys(map(slides.__getitem__, part(archive, show).xpath("//sldId/@id"))):
+        for name in dict.fromkeys(
+            map(slides.__getitem__, part(archive, show).xpath("//sldId/@id"))
+        ):
             if (slide := part(archive, name)).get("show") in ("0", "false"):
                 yield from finished(markup.HIDDEN_SLIDE)
                 continue
@@ -103,10 +105,8 @@ def _look(element: Element | None) -> dict[str, str]:
     for setting in [] if element is None else element.iterfind("rPr/*"):
         if setting.tag in ("vanish", "del", "moveFrom"):
             look["hidden"] = "" if setting.get("val") in ("0", "false", "off") else "yes"
-        elif (
-            font := setting.get("ascii")
-            or (setting.tag in ("latin", "sym")
-            and setting.get("typeface"))
+        elif font := setting.get("ascii") or (
+            setting.tag in ("latin", "sym") and setting.get("typeface")
         ):
             look["sym" if setting.tag == "sym" else "font"] = font
     return look

@@ -16,6 +16,7 @@ from .budget import Budget
 from .columns import as_text
 from .converter import convert
 from .package import check_package, document_kind
+from .plain import require_storable
 from .results import Found, Limits, ReadError, ReadOptions, Refused, Skipped, printable
 from .streams import blocks, gathered, head_of, peek, size_of
 from .table import FoundTable
@@ -186,7 +187,7 @@ def _with_text(pieces: Iterable[str]) -> Iterator[str]:
     blank = True
     try:
         for piece in gathered(pieces):
-            piece.encode()  # a lone surrogate can be neither stored nor trained on
+            require_storable(piece)
             blank = blank and piece.isspace()
             yield piece
     except Exception as error:

@@ -15,6 +15,11 @@ codecs.register_error("bpe-mark-each-byte", lambda e: (STRAY * (e.end - e.start)
 
 def read_pasted(text: str) -> str:
     """Typed or pasted text as a corpus stores it."""
+    require_storable(text)
+    return with_lf(text.removeprefix("\ufeff"))
+
+
+def require_storable(text: str) -> None:
     try:
         text.encode()
     except UnicodeEncodeError as error:
@@ -22,7 +27,6 @@ def read_pasted(text: str) -> str:
             f"Character {error.start + 1:,} is a lone surrogate (U+{ord(text[error.start]):04X}), "
             "which is half of a character and cannot be stored. Remove it."
         ) from None
-    return with_lf(text.removeprefix("\ufeff"))
 
 
 def with_lf(text: str) -> str:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from .plain import read_pasted
+from .plain import with_lf
 from .results import Limits, ReadError, printable
 from .streams import BLOCK, gathered
 from .table import MAX_COLUMNS, SAMPLE_ROWS, Row, Table
@@ -31,7 +31,7 @@ def read_records(pieces: Iterable[str], limits: Limits) -> Table:
                 if number < SAMPLE_ROWS - 1 and len(fields) < MAX_COLUMNS:
                     fields.setdefault(field)
                 if text.strip():
-                    record[field].append(read_pasted(text))
+                    record[field].append(with_lf(text.removeprefix("\ufeff")))
             yield ["\n".join(record[field]) for field in fields]
 
     table = Table(rows(), is_headed=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from zipfile import Path as ZipPath
 from zipfile import is_zipfile
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from .budget import Budget
 from .plain import with_lf
@@ -35,7 +35,9 @@ def read(path: Path, limits: Limits) -> Iterator[str]:
         book = CalamineWorkbook.from_path(path)
     except PasswordError:
         raise ReadError(PASSWORD) from None
-    sheets = [each for each in book.sheets_metadata if book.get_sheet_by_name(each.name).height]
+    sheets = [
+        each for each in book.sheets_metadata if _is_filled(book.get_sheet_by_name(each.name))
+    ]
     if not sheets:
         raise ReadError("This workbook is empty.")
     padded = dict(_padded_numbers(path))
@@ -46,6 +48,10 @@ def read(path: Path, limits: Limits) -> Iterator[str]:
             cells = enumerate(row[:MAX_COLUMNS], (sheet.start or (0, 0))[1] + 1)
             shown = (_text(v).zfill(padded.get((about.name, number, at), 0)) for at, v in cells)
             yield json.dumps([*head, *shown]) + "\n"
+
+
+def _is_filled(sheet: CalamineSheet) -> bool:
+    return sheet.height > 0 and any(_text(v).strip() for row in sheet.iter_rows() for v in row)
 
 
 def _text(value: object) -> str:
@@ -60,6 +66,7 @@ def _padded_numbers(path: Path) -> Iterator[tuple[tuple[str, int, int], int]]:
         from openpyxl import load_workbook
 
         for sheet in load_workbook(path.open("rb"), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # some programs record the wrong size
             for cell in chain.from_iterable(sheet.iter_rows()):
                 if isinstance(cell.value, int | float) and set(cell.number_format) == {"0"}:
                     yield (sheet.title, cell.row, cell.column), len(cell.number_format)

@@ -28,13 +28,13 @@ class ListField(forms.MultipleChoiceField):
     """Every value that was sent under one name, in order."""
 
     def valid_value(self, value: str) -> bool:
-        return True
+        return "\0" not in value
 
 
 class TableForm(forms.Form):
     """The template `tables/table.html` draws these fields."""
 
-    sheet = forms.CharField(required=False, strip=False, show_hidden_initial=True)
+    sheet = forms.CharField(max_length=2_000, required=False, strip=False, show_hidden_initial=True)
     encoding = forms.ChoiceField(choices=ENCODINGS, required=False)
     separator = forms.ChoiceField(choices=SEPARATOR_NAMES, required=False, show_hidden_initial=True)
     first_row = forms.IntegerField(min_value=1, required=False)

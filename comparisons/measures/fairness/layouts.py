@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from django.utils.translation import gettext as _
 
-from tokenizers_app.readers import ReadError
+from tokenizers_app.readers import ReadError, read_pasted
 from tokenizers_app.readers.table import Column, Guesser, cell, is_value
 from tokenizers_app.tables.sheets import Sheet
 
@@ -102,7 +102,9 @@ def parallel_in(sheet: Sheet) -> Parallel:
 
 def _from_parts(parts: Sequence[tuple[str, Sequence[str]]], notes: list[str]) -> Parallel:
     """A parallel text from each language's cells, less blank lines and the spaces around each."""
-    split = ((label, map(str.strip, "\n".join(cells).split("\n"))) for label, cells in parts)
+    split = (
+        (label, map(str.strip, read_pasted("\n".join(cells)).split("\n"))) for label, cells in parts
+    )
     filled = [(label, kept) for label, lines in split if (kept := list(filter(None, lines)))]
     require_languages(len(filled))
     texts, note = _within_limit([lines for _label, lines in filled])

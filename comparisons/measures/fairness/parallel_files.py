@@ -4,17 +4,28 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from django.core.files import File
 from django.utils.translation import gettext as _
 from lxml import etree
 
-from tokenizers_app.readers import Found, Limits, ReadError, ReadOptions, Refused, read_pasted
+from tokenizers_app.engines import refusals_as
+from tokenizers_app.readers import (
+    Found,
+    Limits,
+    ReadError,
+    ReadOptions,
+    Refused,
+    Skipped,
+    read_pasted,
+)
 from tokenizers_app.readers.files import Result, read_whole
-from tokenizers_app.readers.table import FoundTable, Row, Table
-from tokenizers_app.tables.sheets import Sheet, choose_sheet
+from tokenizers_app.readers.table import FoundTable, Row, Table, extent
+from tokenizers_app.readers.unwanted import reason_to_skip
+from tokenizers_app.tables.sheets import Sheet, choose_sheet, contents
 
 from .headings import flattened_table, from_headings
 from .languages import is_language, labels_of_files
-from .layouts import GUESSER, MAX_LANGUAGES, require_languages
+from .layouts import GUESSER, MAX_LANGUAGES, Parallel, parallel_in, require_languages
 
 MOST_BYTES = 10 * 2**20  # they are read while the request waits
 _LIMITS = Limits(
@@ -25,6 +36,12 @@ _LIMITS = Limits(
     pages=100,
     converter_seconds=20,
 )
+
+
+def read_parallel(text: str, files: Sequence[File]) -> Parallel:
+    """The parallel text as it is guessed, for a caller with no page to show."""
+    with refusals_as("file" if files else "text"):
+        return parallel_in(open_parallel(text, contents(files, MOST_BYTES), ReadOptions()))
 
 
 def open_parallel(text: str, files: Sequence[tuple[str, bytes]], options: ReadOptions) -> Sheet:
@@ -44,6 +61,12 @@ def open_parallel(text: str, files: Sequence[tuple[str, bytes]], options: ReadOp
         return choose_sheet(results, options, GUESSER)
     labels = labels_of_files([document.name for document in documents])
     notes = [f"{each.name}: {each.note}" for each in documents if each.note]
+    if any(extent(row) > 1 for table in tables for row in table.top.values()):
+        notes.append(_("Of each row in a table, only the longest cell is used."))
+    hidden = (
+        each for each in results if isinstance(each, Skipped) and not reason_to_skip(each.name)
+    )
+    notes += [f"{each.name}: {each.reason}" for each in hidden]
     return _sheet([labels, list(map(_text, documents))], options, Found("", "", iter(())), notes)
 
 

@@ -6,29 +6,31 @@ import zipfile
 
 import docx
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from comparisons.measures.fairness import layouts
-from comparisons.measures.fairness.parallel_files import open_parallel
+from comparisons.measures.fairness.parallel_files import open_parallel, read_parallel
 from comparisons.models import ParallelText
 from tests.school import browser_as
 from tests.tokenizers_app.readers.samples import class_file
-from tokenizers_app.readers import ReadError, ReadOptions
+from tokenizers_app.readers import ReadOptions
 
 EN, DE = ["The cat sleeps.", "Yes, it does."], ["Die Katze schläft.", "Ja, das tut sie."]
 BOTH = {"English": "\n".join(EN), "German": "\n".join(DE)}
 ROWS = [["English", "German"], *map(list, zip(EN, DE, strict=True))]
 
 
-def pasted(text, **choices):
-    return layouts.parallel_in(open_parallel(text, [], ReadOptions(**choices)))
+def pasted(text):
+    return read_parallel(text, [])
 
 
-def uploaded(files, **choices):
-    return layouts.parallel_in(open_parallel("", list(files.items()), ReadOptions(**choices)))
+def uploaded(files):
+    given = [SimpleUploadedFile(name, data) for name, data in files.items()]
+    return read_parallel("", given)
 
 
 def saved(document):
@@ -178,7 +180,7 @@ def test_a_long_text_is_cut_at_the_same_line_in_every_language(monkeypatch):
     found = uploaded(TEXTS)
     assert found.translations == {"English": EN[0], "German": DE[0]}
     assert found.notes[0].startswith("Only the first 1 of 2 lines")
-    with pytest.raises(ReadError, match="too long"):
+    with pytest.raises(ValidationError, match="too long"):
         uploaded(TEXTS | {"story_fr.txt": b"Le chat dort."})
 
 
@@ -197,7 +199,7 @@ def test_a_long_text_is_cut_at_the_same_line_in_every_language(monkeypatch):
     ],
 )
 def test_a_refusal_names_its_cause(files, cause):
-    with pytest.raises(ReadError, match=cause):
+    with pytest.raises(ValidationError, match=cause):
         uploaded(files)
 
 
@@ -268,7 +270,7 @@ SCRAPS = [
 def test_any_text_is_read_or_refused(text):
     try:
         found = pasted(text)
-    except ReadError:
+    except ValidationError:
         return
     assert len(found.translations) >= 2
     assert all(found.translations.values())

@@ -4,6 +4,7 @@ from unittest.mock import Mock
 
 import pytest
 from django.db import connection
+from django.urls import reverse
 
 from tests.fixtures import api_as, work
 from tests.tokenizers_app.corpora.uploading import (
@@ -17,7 +18,7 @@ from tests.tokenizers_app.readers.samples import PNG, zipped
 from tokenizers_app.corpora import reading
 from tokenizers_app.corpora.documents import erase_documents
 from tokenizers_app.corpora.text import read_text
-from tokenizers_app.models import Corpus, Document, TrainingRun, Upload
+from tokenizers_app.models import Corpus, CorpusFile, Document, TrainingRun, Upload
 
 TABLE = "name,answer\nAna,It rained all day.\nBo,The sun came out.\n"
 BOOK = (

@@ -99,7 +99,7 @@ def test_the_teacher_can_say_what_a_text_file_is():
 
 
 def test_each_sheet_is_a_document_however_short():
-    book = xlsx(Ada=[["I ran."]], B=[HEADER, *ROWS], Empty=[], Bo=[["Fog."], ["Rain."]])
+    book = xlsx(Ada=[["I ran."]], B=[HEADER, *ROWS], Empty=[[" "]], Bo=[["Fog."], ["Rain."]])
     texts = {result.name: text for result, text in read("a.xlsx", book)}
     assert texts == {"a.xlsx/Ada": "I ran.\n", "a.xlsx/B": TEXT, "a.xlsx/Bo": "Fog.\nRain.\n"}
 
@@ -187,6 +187,10 @@ def test_json_gives_its_text_field_in_any_layout(name, content):
 def test_a_json_list_is_streamed_not_held_whole():
     content = json.dumps([{"n": 1.5e300, "text": "é" * 50}] * 20_000)
     assert text_of("a.json", content, Limits(record_characters=500)) == ("é" * 50 + "\n") * 20_000
+
+
+def test_half_a_character_in_another_field_does_no_harm():
+    assert text_of("a.jsonl", '{"text": "a", "user": "\\ud83e"}') == "a\n"
 
 
 def test_a_nested_field_can_be_picked():
