@@ -21,7 +21,7 @@ Rows = Sequence[Sequence[str]]
 
 _LANGUAGE_HEADINGS = {"language", "lang", "locale", "sprache", "langue", "idioma"}
 _REMARK_HEADINGS = {"note", "comment", "context", "description", "script", "translator", "url"}
-_REMARK_HEADINGS |= {"topic", "category"}
+_REMARK_HEADINGS |= {"topic", "category", "remark"}
 _KEY_HEADINGS = {"", "id", "no", "nr", "key", "code", "ref"}  # id and no are also languages
 
 
