@@ -84,7 +84,7 @@ def parallel_in(sheet: Sheet) -> Parallel:
         *sheet.notes,
         *(_("The column “%s” is left out.") % language_name(top)[:60] for top in unused),
     ]
-    rows = [row for _number, row in sheet.table.body(layout)]
+    rows = [list(map(read_pasted, row)) for _number, row in sheet.table.body(layout)]
     if "language" in roles:
         parts: dict[str, list[str]] = {}
         for row in rows:
@@ -102,9 +102,7 @@ def parallel_in(sheet: Sheet) -> Parallel:
 
 def _from_parts(parts: Sequence[tuple[str, Sequence[str]]], notes: list[str]) -> Parallel:
     """A parallel text from each language's cells, less blank lines and the spaces around each."""
-    split = (
-        (label, map(str.strip, read_pasted("\n".join(cells)).split("\n"))) for label, cells in parts
-    )
+    split = ((label, map(str.strip, "\n".join(cells).split("\n"))) for label, cells in parts)
     filled = [(label, kept) for label, lines in split if (kept := list(filter(None, lines)))]
     require_languages(len(filled))
     texts, note = _within_limit([lines for _label, lines in filled])
