@@ -12,6 +12,7 @@ import gzip
 import html
 import io
 import json
+import os
 import sys
 import tempfile
 import time
@@ -56,12 +57,12 @@ FORMATS: dict[str, Callable[[Sequence[str]], bytes]] = {
 
 
 def reader_seconds(name: str, content: bytes) -> float:
-    began = time.process_time()
+    began = sum(os.times()[:4])  # with the converter's process
     for result in read_file(name, io.BytesIO(content)):
         if not isinstance(result, Found):
             raise SystemExit(result)
         sum(map(len, result.pieces))
-    return time.process_time() - began
+    return sum(os.times()[:4]) - began
 
 
 def upload_seconds(api: Api, content: bytes) -> float:

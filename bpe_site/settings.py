@@ -309,6 +309,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_NAME_OVERRIDES": {
         "CorpusState": "tokenizers_app.models.CorpusState",
+        "CorpusColumn": ["text"],
         "JobState": "tokenizers_app.models.JobState",
         "SplitRule": "bpe_site.openapi.SPLIT_RULES",
     },

@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from bpe_common.forms import errors_on, posted
 from classrooms.classes.access import for_teachers
@@ -71,5 +71,12 @@ def _imported(request: HttpRequest, teacher: Membership, steps: list[Step]) -> H
     messages.success(
         request, _("The roster is imported: %(added)d of %(all)d were added.") % counts
     )
+    if clashes := sum(step.is_clash for step in steps):
+        warning = ngettext(
+            "%d row was left out, because its id is another student's.",
+            "%d rows were left out, because their ids are other students'.",
+            clashes,
+        )
+        messages.warning(request, warning % clashes)
     has_slips = any(step.outcome == "new" for step in steps)
     return redirect("class-slips" if has_slips else "class-people", teacher.classroom_id)
