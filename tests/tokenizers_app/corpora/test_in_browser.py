@@ -78,6 +78,7 @@ def test_a_column_is_picked_by_its_preview(form):
     form.get_by_role("button", name="Add corpus").click()
     wait_for_corpus(form)
     follow(form.get_by_role("link", name="Pick column"))
+    assert_accessible(form)
     english = form.get_by_role("cell", name="Puff and the Thunder")
     expect(english).to_have_css("text-decoration-line", "line-through")
     form.get_by_label("Column 1").select_option("Text")
