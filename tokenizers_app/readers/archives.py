@@ -3,11 +3,8 @@
 import gzip
 import re
 import tarfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import partial
-from tempfile import SpooledTemporaryFile
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
@@ -19,19 +16,8 @@ ENCRYPTED_FLAG = 0x1
 UTF8_NAME_FLAG = 0x800
 INDEX_BYTES_PER_FILE = 1_000  # generous: an entry is 46 bytes and a path
 
-
-@dataclass(frozen=True)
-class Member:
-    path: str
-    blocks: Callable[[], Iterator[bytes]]
-
-
-@contextmanager
-def spooled(content: Iterable[bytes]) -> Iterator[BinaryIO]:
-    with SpooledTemporaryFile(max_size=8 * MB) as copy:
-        for block in content:
-            copy.write(block)
-        yield cast(BinaryIO, copy)
+# A file's path, and its bytes, which are unpacked only when they are asked for.
+Member = tuple[str, Iterator[bytes]]
 
 
 def open_zip(stream: BinaryIO, budget: Budget) -> ZipFile:
@@ -62,12 +48,7 @@ def zip_members(archive: ZipFile, budget: Budget) -> list[Member]:
     files = [member for member in archive.infolist() if not _zip_path(member).endswith("/")]
     budget.add_files(len(files))
     budget.add_unpacked(sum(member.file_size for member in files))
-    return sorted((Member(_zip_path(m), partial(content, m)) for m in files), key=_by_name)
-
-
-def open_tar(stream: BinaryIO) -> tarfile.TarFile:
-    stream.seek(0)
-    return tarfile.TarFile(fileobj=stream, encoding="utf-8")
+    return sorted(((_zip_path(member), content(member)) for member in files), key=_by_name)
 
 
 def tar_members(archive: tarfile.TarFile, budget: Budget) -> list[Member]:
@@ -80,7 +61,7 @@ def tar_members(archive: tarfile.TarFile, budget: Budget) -> list[Member]:
     for member in archive:
         budget.add_files(1)
         if member.isfile():
-            files.append(Member(member.name.removeprefix("./"), partial(content, member)))
+            files.append((member.name.removeprefix("./"), content(member)))
     return sorted(files, key=_by_name)
 
 
@@ -104,4 +85,4 @@ def _zip_path(member: ZipInfo) -> str:
 
 def _by_name(member: Member) -> str:
     """A sort key by which chapter2 comes before chapter10."""
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), member.path.casefold())
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), member[0].casefold())

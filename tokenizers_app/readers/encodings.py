@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from dataclasses import dataclass
 from functools import partial
 from typing import BinaryIO
 
@@ -43,28 +42,15 @@ SUPERSETS |= {"iso2022_jp": "iso2022_jp_2", "euc_kr": "cp949"}
 PREVIEW_BYTES = 240
 
 
-class NotText(Exception):
-    pass
-
-
-@dataclass(frozen=True)
-class Encoding:
-    name: str
-    guessed: bool = False
-
-
-def encoding_of(stream: BinaryIO, chosen: str = "") -> Encoding:
-    """The file's encoding: by its BOM, else the teacher's choice, else its bytes."""
+def encoding_of(stream: BinaryIO, chosen: str = "") -> str:
+    """The file's encoding: by its BOM, else the teacher's choice, else its bytes. "" if binary."""
     import chardet
 
     if chosen and not canonical(chosen):
         raise ReadError(f"“{chosen}” is not a known encoding. Use one such as utf-8 or cp1252.")
     guess = chardet.detect(_telling_part(stream), compat_names=False, prefer_superset=False)
-    if (name := guess["encoding"] or "") in WITH_BOM:
-        return Encoding(name.removesuffix("-sig"))
-    if not (name := canonical(chosen or name)):
-        raise NotText
-    return Encoding(name, guessed=not chosen and name != "utf-8")
+    name = guess["encoding"] or ""
+    return name.removesuffix("-sig") if name in WITH_BOM else canonical(chosen or name)
 
 
 def canonical(label: str) -> str:

@@ -10,20 +10,18 @@ from .markup import Scraps, part, resolve
 from .plain import decode
 from .results import Limits, ReadError
 
-ENCRYPTION = "META-INF/encryption.xml"
+LOCKS = "META-INF/encryption.xml"
 PAGES = "//item[not(contains(@properties, 'nav') or starts-with(@media-type, 'image/'))]"
 
 
 def read(path: Path, limits: Limits) -> Scraps:
     with ZipFile(path) as archive:
-        locked = (
-            part(archive, ENCRYPTION).xpath("//@URI") if ENCRYPTION in archive.namelist() else []
-        )
+        locks = part(archive, LOCKS).xpath("//@URI") if LOCKS in archive.namelist() else []
         place = part(archive, "META-INF/container.xml").xpath("string(//@full-path)")
         index = part(archive, place)
         pages = {item.get("id"): resolve(place, item.get("href")) for item in index.xpath(PAGES)}
         for page in dict.fromkeys(filter(None, map(pages.get, index.xpath("//itemref/@idref")))):
-            if page in (resolve("", link) for link in locked):
+            if page in (resolve("", link) for link in locks):
                 raise ReadError("This e-book is locked with DRM. Use a copy without it.")
             stream = io.BytesIO(archive.read(page))
-            yield from read_page("".join(decode(stream, encoding_of(stream).name)).encode())
+            yield from read_page("".join(decode(stream, encoding_of(stream))).encode())

@@ -4,20 +4,22 @@ import errno
 import io
 import logging
 import re
+import tarfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import BinaryIO
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO, cast
 
 from . import gutenberg
-from .archives import Member, gunzipped, open_tar, open_zip, spooled, tar_members, zip_members
+from .archives import Member, gunzipped, open_zip, tar_members, zip_members
 from .budget import Budget
 from .columns import as_text
 from .converter import convert
 from .package import check_package, document_kind
 from .plain import require_storable
-from .results import Found, Limits, ReadError, ReadOptions, Refused, Skipped, printable
+from .results import MB, Found, Limits, ReadError, ReadOptions, Refused, Skipped, printable
 from .streams import blocks, gathered, head_of, peek, size_of
 from .table import FoundTable
 from .text import read_text
@@ -49,20 +51,16 @@ def read_file(
 
     With `only`, the names of some results, the rest of an archive is not unpacked.
     """
-    if reason := reason_to_skip(name):
-        return iter([Skipped(name, reason)])
     on_the_way = {path for one in only for path in accumulate(one.split("/"), "{}/{}".format)}
-    results = _or_refused(name, _Reading(options, Budget(limits), on_the_way).file(name, stream))
+    results = _guarded(name, _Reading(options, Budget(limits), on_the_way).file(name, stream))
     return (result for result in results if not only or result.name in only)
 
 
 def read_whole(name: str, data: bytes, options: ReadOptions, limits: Limits) -> list[Result]:
     """Like `read_file`, for a small file. It is all in memory, and a table keeps its rows."""
-    if reason := reason_to_skip(name):
-        return [Skipped(name, reason)]
     budget, results = Budget(limits), []
     reading = _Reading(options, budget, set(), keeps_tables=True)
-    for result in _or_refused(name, reading.file(name, io.BytesIO(data))):
+    for result in _guarded(name, reading.file(name, io.BytesIO(data))):
         try:
             if isinstance(result, FoundTable):
                 result.table.hold(None, limits.text_bytes)
@@ -94,25 +92,24 @@ class _Reading:
     share: float = 1
 
     def file(self, name: str, stream: BinaryIO) -> Iterator[Result]:
-        size = size_of(stream)
+        size, head = size_of(stream), head_of(stream)
         self.budget.check_file(size)
-        kind = container_of(name, head_of(stream))
+        kind = container_of(name, head)
         if kind == "zip":
             with open_zip(stream, self.budget) as archive:
                 if not (kind := document_kind(archive)):
                     yield from self._members(name, zip_members(archive, self.budget))
                     return
                 check_package(archive, self.budget)
-        elif head_of(stream).startswith(OLD_OFFICE):
+        elif head.startswith(OLD_OFFICE):
             require_workbook(stream)
             kind = "xls"
         if kind == "tar":
-            with open_tar(stream) as tar:
+            stream.seek(0)
+            with tarfile.TarFile(fileobj=stream, encoding="utf-8") as tar:
                 yield from self._members(name, tar_members(tar, self.budget))
         elif kind == "gz":
-            inner = self._deeper()
-            with spooled(gunzipped(stream, self.budget)) as unpacked:
-                yield from inner.file(_without_gz(name), unpacked)
+            yield from self._deeper()._packed(_without_gz(name), gunzipped(stream, self.budget))
         elif kind:
             found = convert(name, kind, blocks(stream), self.budget.limits)
             results = sheets_in(found, self.budget) if kind in ("xlsx", "xls", "ods") else [found]
@@ -133,18 +130,16 @@ class _Reading:
         if not members:
             raise ReadError("This archive is empty.")
         inner, share = self._deeper(), self.share / len(members)
-        for at, (path, member) in enumerate(zip(_paths(name, members), members, strict=True)):
-            if self.wanted and self.wanted.isdisjoint([path, _without_gz(path)]):
-                continue
-            if reason := reason_to_skip(path):
-                yield Skipped(path, reason)
-            else:
+        for at, (path, content) in enumerate(_named(name, members)):
+            if not self.wanted or self.wanted & {path, _without_gz(path)}:
                 part = replace(inner, share_before=self.share_before + at * share, share=share)
-                yield from _or_refused(path, part._member(path, member))
+                yield from _guarded(path, part._packed(path, content))
 
-    def _member(self, path: str, member: Member) -> Iterator[Result]:
-        with spooled(member.blocks()) as stream:
-            yield from self.file(path, stream)
+    def _packed(self, name: str, content: Iterable[bytes]) -> Iterator[Result]:
+        with SpooledTemporaryFile(max_size=8 * MB) as copy:
+            for block in content:  # writelines would hold it all in memory
+                copy.write(block)
+            yield from self.file(name, cast(BinaryIO, copy))
 
     def _finished(self, result: Result, stream: BinaryIO, size: int) -> Result:
         """What every format shares: the Gutenberg offer, the limit on text, no empty documents."""
@@ -173,14 +168,14 @@ def _without_gz(name: str) -> str:
     return re.sub(r"(?i)(?<=[^/])\.gz$", "", name)
 
 
-def _paths(archive: str, members: list[Member]) -> Iterator[str]:
-    """A name for each member that no other has, since a name is how one is asked for again."""
+def _named(archive: str, members: list[Member]) -> Iterator[Member]:
+    """Each member under a name that no other has, since a name is how one is asked for again."""
     seen: Counter[str] = Counter()
-    for member in members:
-        path = printable(member.path[-MAX_PATH:])
+    for path, content in members:
+        path = printable(path[-MAX_PATH:])
         seen[_without_gz(path)] += 1
         copy = seen[_without_gz(path)]
-        yield f"{archive}/{path}" if copy == 1 else f"{archive}/({copy})/{path}"
+        yield f"{archive}/{path}" if copy == 1 else f"{archive}/({copy})/{path}", content
 
 
 def _with_text(pieces: Iterable[str]) -> Iterator[str]:
@@ -196,9 +191,10 @@ def _with_text(pieces: Iterable[str]) -> Iterator[str]:
         raise ReadError(NO_TEXT)
 
 
-def _or_refused(name: str, results: Iterator[Result]) -> Iterator[Result]:
+def _guarded(name: str, results: Iterator[Result]) -> Iterator[Result]:
+    """A file's results, unless it is one to skip. An error becomes the last of them."""
     try:
-        yield from results
+        yield from [Skipped(name, reason)] if (reason := reason_to_skip(name)) else results
     except Exception as error:
         yield Refused(name, _explain(error))
 

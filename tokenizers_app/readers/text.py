@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from .converter import convert
 from .delimited import read_delimited
-from .encodings import NotText, encoding_of, telling_sample
+from .encodings import encoding_of, telling_sample
 from .plain import decode, stray_bytes
 from .records import read_records
 from .results import Found, Limits, ReadError, ReadOptions, Refused
@@ -28,30 +28,32 @@ TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx"}
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 # School systems export web pages under these names, since Office opens them all the same.
 OFFICE_SUFFIXES = {".doc", ".xls"}
+SURE_ENCODINGS = {"utf-8", "utf-16", "utf-32"}  # the last two are known by their BOM
 LIKE_A_TABLE = "It looks like a table, but is read whole. To use one column, read it as a table."
 
 
 def read_text(name: str, stream: BinaryIO, options: ReadOptions, limits: Limits) -> Found | Refused:
     try:
-        return _read(name, stream, options, limits)
-    except NotText:
-        return Refused(name, about_binary(head_of(stream)))
+        if encoding := encoding_of(stream, options.encoding):
+            return _read(name, stream, encoding, options, limits)
     except ReadError as error:
         return Refused(name, str(error), telling_sample(stream))
+    return Refused(name, about_binary(head_of(stream)))
 
 
-def _read(name: str, stream: BinaryIO, options: ReadOptions, limits: Limits) -> Found:
-    encoding = encoding_of(stream, options.encoding)
-    text = partial(decode, stream, encoding.name)
+def _read(
+    name: str, stream: BinaryIO, encoding: str, options: ReadOptions, limits: Limits
+) -> Found:
+    text = partial(decode, stream, encoding)
     start, _ = peek(text())
     kind = options.read_as or _kind(PurePosixPath(name.lower()).suffix, start)
-    notes = [LIKE_A_TABLE] * (kind == "text" and not options.read_as and _is_tabbed(start))
-    if strays := stray_bytes(stream, encoding.name):
-        notes.append(f"Bytes that are not {encoding.name}, and were read as “\ufffd”: {strays:,}.")
-    chosen = options.encoding or options.read_as
-    maybe_table = "\t" in start.partition("\n")[0]
-    in_doubt = encoding.guessed or strays or chosen or maybe_table or kind != "text"
-    about: dict[str, Any] = {"encoding": encoding.name, "encoding_guessed": encoding.guessed}
+    notes = [LIKE_A_TABLE] if kind == "text" and not options.read_as and _is_tabbed(start) else []
+    if strays := stray_bytes(stream, encoding):
+        notes.append(f"Bytes that are not {encoding}, and were read as “\ufffd”: {strays:,}.")
+    guessed = not options.encoding and encoding not in SURE_ENCODINGS
+    maybe_table = kind != "text" or "\t" in start.partition("\n")[0]
+    in_doubt = guessed or strays or maybe_table or options.encoding or options.read_as
+    about: dict[str, Any] = {"encoding": encoding, "encoding_guessed": guessed}
     about |= {"note": " ".join(notes), "sample": telling_sample(stream) if in_doubt else b""}
     match kind:
         case "html":
