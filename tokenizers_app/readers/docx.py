@@ -39,15 +39,13 @@ def read_slides(path: Path, limits: Limits) -> Scraps:
     with ZipFile(path) as archive:
         [show] = _links(archive, "", "officeDocument").values()
         slides, text = _links(archive, show, "slide"), _Text(END_LINE)
-        for name in dict.fromkeys(
-            map(slides.__getitem__, part(archive, show).xpath("//sldId/@id"))
-        ):
+        for name in dict.fromkeys(slides[id] for id in part(archive, show).xpath("//sldId/@id")):
             if (slide := part(archive, name)).get("show") in ("0", "false"):
                 yield from finished(markup.HIDDEN_SLIDE)
                 continue
             shown = "".join(map(text.of, [slide, *_linked(archive, name, "diagramData")]))
-            said = "".join(map(text.of, _linked(archive, name, "notesSlide")))
-            yield from finished(shown + markup.SPEAKER_NOTES * bool(said.strip(f" {END_LINE}")))
+            said = "".join(map(text.of, _linked(archive, name, "notesSlide"))).strip(f" {END_LINE}")
+            yield from finished(shown + (markup.SPEAKER_NOTES if said else ""))
 
 
 def _links(archive: ZipFile, name: str, kind: str) -> dict[str, str]:
@@ -105,10 +103,10 @@ def _look(element: Element | None) -> dict[str, str]:
     for setting in [] if element is None else element.iterfind("rPr/*"):
         if setting.tag in ("vanish", "del", "moveFrom"):
             look["hidden"] = "" if setting.get("val") in ("0", "false", "off") else "yes"
-        elif font := setting.get("ascii") or (
-            setting.tag in ("latin", "sym") and setting.get("typeface")
-        ):
-            look["sym" if setting.tag == "sym" else "font"] = font
+        elif setting.tag == "sym" and (font := setting.get("typeface")):
+            look["sym"] = font
+        elif font := setting.xpath("string(self::rFonts/@ascii | self::latin/@typeface)"):
+            look["font"] = font
     return look
 
 

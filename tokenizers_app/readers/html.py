@@ -35,5 +35,5 @@ def _text(element: Element, is_verbatim: bool = False) -> str:
         text, is_verbatim = text.removeprefix("\n"), True
     kept = KEEP_SPACES if is_verbatim else {}
     inner = [_text(child, is_verbatim) + (child.tail or "").translate(kept) for child in element]
-    text = BREAK * (element.tag == "br") + text.translate(kept) + "".join(inner)
+    text = (BREAK if element.tag == "br" else "") + text.translate(kept) + "".join(inner)
     return END_LINE + text + END_LINE if element.tag in BLOCKS else text

@@ -15,6 +15,7 @@ MARKS = {"tab": markup.TAB, "line-break": LF, "control": markup.CONTROL}
 MARKS |= {"object": markup.OBJECT, "object-ole": markup.OBJECT}
 HIDING = {("display", "none"), ("is-hidden", "true"), ("visibility", "hidden")}
 HIDING |= {("class", footer) for footer in ("date-time", "footer", "header", "page-number")}
+SPOKEN = "normalize-space(*[@class='notes'])"
 MAX_SPACES = 10_000
 
 
@@ -24,25 +25,21 @@ def read(path: Path, limits: Limits) -> Scraps:
         if any(b"encryption-data" in archive.read(n) for n in names & {"META-INF/manifest.xml"}):
             raise ReadError(PASSWORD)
         roots = [part(archive, name) for name in ("styles.xml", "content.xml") if name in names]
-    styles = {
-        style.get("name"): (
-            style.get("parent-style-name"),
-            {k: v for s in style for k, v in s.items()},
-        )
-        for root in roots
-        for style in root.iter("style")
-    }
+    styles = {}
+    for style in (style for root in roots for style in root.iter("style")):
+        settings = {key: value for group in style for key, value in group.items()}
+        styles[style.get("name")] = style.get("parent-style-name"), settings
     notes: list[str] = []
     end = END_LINE if roots[-1].find(".//page") is not None else LF
 
     def text_of(element: Element, font: str) -> str:
         tag, look = element.tag, inherited(styles, element.get("style-name")) | dict(element.attrib)
         if HIDING & look.items() or element.findall("hidden-paragraph[@is-hidden='true']"):
-            return markup.HIDDEN_SLIDE * (tag == "page")
+            return markup.HIDDEN_SLIDE if tag == "page" else ""
         if tag in UNSEEN or (tag == "title" and element.getparent().tag not in ("p", "h", "span")):
             return ""
         if tag == "notes":
-            return markup.SPEAKER_NOTES * bool(element.xpath("normalize-space(*[@class='notes'])"))
+            return markup.SPEAKER_NOTES if element.xpath(SPOKEN) else ""
         if tag == "s":
             return markup.SPACE * min(int(look.get("c") or 1), MAX_SPACES)
         font = re.sub(r"(?<=[a-z])\d+$", "", look.get("font-name", font))  # as in Symbol1

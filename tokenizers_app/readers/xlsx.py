@@ -8,7 +8,7 @@ from pathlib import Path
 from zipfile import Path as ZipPath
 from zipfile import is_zipfile
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from .budget import Budget
 from .plain import with_lf
@@ -35,22 +35,21 @@ def read(path: Path, limits: Limits) -> Iterator[str]:
         book = CalamineWorkbook.from_path(path)
     except PasswordError:
         raise ReadError(PASSWORD) from None
-    sheets = [
-        each for each in book.sheets_metadata if _is_filled(book.get_sheet_by_name(each.name))
-    ]
+    sheets = [about for about in book.sheets_metadata if _is_filled(book, about.name)]
     if not sheets:
         raise ReadError("This workbook is empty.")
     padded = dict(_padded_numbers(path))
     for about in sheets:
         sheet = book.get_sheet_by_name(about.name)
-        head = [about.name * (len(sheets) > 1), about.visible == SheetVisibleEnum.Visible]
+        head = [about.name if len(sheets) > 1 else "", about.visible == SheetVisibleEnum.Visible]
         for number, row in enumerate(sheet.iter_rows(), 1):
             cells = enumerate(row[:MAX_COLUMNS], (sheet.start or (0, 0))[1] + 1)
             shown = (_text(v).zfill(padded.get((about.name, number, at), 0)) for at, v in cells)
             yield json.dumps([*head, *shown]) + "\n"
 
 
-def _is_filled(sheet: CalamineSheet) -> bool:
+def _is_filled(book: CalamineWorkbook, title: str) -> bool:
+    sheet = book.get_sheet_by_name(title)
     return sheet.height > 0 and any(_text(v).strip() for row in sheet.iter_rows() for v in row)
 
 
