@@ -16,9 +16,9 @@ from tokenizers_app.tables.serializers import (
     roles_field,
 )
 
-from .columns import ROLES
 from .operations import import_roster, plan_import
 from .students import MOST_BYTES, open_roster, students_in, the_only
+from .views import ROLES
 
 
 class RosterSerializer(SheetChoicesSerializer):

@@ -3,19 +3,8 @@
 import re
 import unicodedata
 
-from django.utils.translation import gettext_lazy
-
 from tokenizers_app.readers.table import Column, Guesser
 
-ROLES = {
-    "name": gettext_lazy("Whole name"),
-    "first_name": gettext_lazy("First name"),
-    "preferred_name": gettext_lazy("Preferred first name"),
-    "surname": gettext_lazy("Surname"),
-    "id": gettext_lazy("Student id"),
-    "canvas_id": gettext_lazy("Canvas id"),
-    "section": gettext_lazy("Section"),
-}
 # Each role has its surest heading first. Case, accents, spaces and punctuation are ignored.
 _HEADINGS = {
     "name": "student name, full name, pupil name, student full name, name, names, student, "

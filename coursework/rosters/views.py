@@ -14,9 +14,18 @@ from classrooms.pages import class_page
 from tokenizers_app.engines import refusals_as
 from tokenizers_app.tables.forms import SmallFileForm
 
-from .columns import ROLES
 from .operations import Step, import_roster, plan_import
 from .students import MOST_BYTES, open_roster, students_in
+
+ROLES = {
+    "name": gettext_lazy("Whole name"),
+    "first_name": gettext_lazy("First name"),
+    "preferred_name": gettext_lazy("Preferred first name"),
+    "surname": gettext_lazy("Surname"),
+    "id": gettext_lazy("Student id"),
+    "canvas_id": gettext_lazy("Canvas id"),
+    "section": gettext_lazy("Section"),
+}
 
 
 class RosterForm(SmallFileForm):

@@ -2,16 +2,18 @@
 
 import codecs
 from base64 import b64decode, b64encode
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.core.files import File
 from django.utils.translation import gettext_lazy as _
 
 from ..readers import ENCODINGS, ReadOptions
 from ..readers.encodings import canonical
-from ..readers.results import printable
-from .sheets import Sheet, contents
+from ..readers.results import megabytes, printable
+from .sheets import Sheet
 
 SEPARATOR_NAMES = {
     "comma": _("Commas"),
@@ -88,6 +90,14 @@ class SmallFileForm(TableForm):
             "kept": [f"{b64encode(data).decode()} {name}" for name, data in self.sent],
             "encodings": encoding_choices(sample, sheet.found.encoding),
         }
+
+
+def contents(files: Sequence[File], most_bytes: int) -> list[tuple[str, bytes]]:
+    """Each file's name and bytes, if they are few enough to be read while the request waits."""
+    if sum(file.size for file in files) > most_bytes:
+        refusal = _("This is over the limit of %(size)s. Keep only the rows and columns you need.")
+        raise forms.ValidationError({"file": refusal % {"size": megabytes(most_bytes)}})
+    return [(printable(file.name or "file"), file.read()) for file in files]
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.core.exceptions import ValidationError
-from django.core.files import File
 from django.utils.translation import gettext as _
 
 from ..readers import Found, Layout, ReadError, ReadOptions
 from ..readers.files import Result
-from ..readers.results import megabytes, printable
 from ..readers.table import FoundTable, Guesser, Table
 
 
@@ -22,14 +19,6 @@ class Sheet:
     titles: Sequence[str] = ()  # that could be chosen
     rivals: Sequence[str] = ()  # that look as likely, if none was chosen
     notes: Sequence[str] = ()
-
-
-def contents(files: Sequence[File], most_bytes: int) -> list[tuple[str, bytes]]:
-    """Each file's name and bytes, if they are few enough to be read while the request waits."""
-    if sum(file.size for file in files) > most_bytes:
-        refusal = _("This is over the limit of %(size)s. Keep only the rows and columns you need.")
-        raise ValidationError({"file": refusal % {"size": megabytes(most_bytes)}})
-    return [(printable(file.name or "file"), file.read()) for file in files]
 
 
 def choose_sheet(results: Sequence[Result], options: ReadOptions, guess: Guesser) -> Sheet:

@@ -14,13 +14,13 @@ from classrooms.api.shareable import ShareableViewSet
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import signed_in_user
 from tokenizers_app.engines import refusals_as
+from tokenizers_app.tables.forms import contents
 from tokenizers_app.tables.serializers import (
     SheetChoicesSerializer,
     SheetSerializer,
     options_in,
     roles_field,
 )
-from tokenizers_app.tables.sheets import contents
 
 from ...api.lanes import ComparingView, LaneSerializer, lanes_field
 from ...lanes import open_lanes

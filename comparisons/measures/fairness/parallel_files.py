@@ -21,7 +21,8 @@ from tokenizers_app.readers import (
 from tokenizers_app.readers.files import Result, read_whole
 from tokenizers_app.readers.table import FoundTable, Row, Table, extent
 from tokenizers_app.readers.unwanted import reason_to_skip
-from tokenizers_app.tables.sheets import Sheet, choose_sheet, contents
+from tokenizers_app.tables.forms import contents
+from tokenizers_app.tables.sheets import Sheet, choose_sheet
 
 from .headings import flattened_table, from_headings
 from .languages import is_language, labels_of_files
