@@ -42,15 +42,15 @@ def _roles(columns: list[Column]) -> tuple[list[str], bool]:
     if not any(heading for heading, _ in columns):  # a name on each line, or “López, Ana”
         texts = "\n".join(text for _, cells in columns for text in cells)
         odd = r"(?m)[;\t|@]|\d{3}|^\d" if len(columns) == 1 else r"[;\t|@\d]"
-        return ["name"] * len(columns) * (len(columns) < 3 and not re.search(odd, texts)), False
+        are_names = len(columns) < 3 and not re.search(odd, texts)
+        return ["name" if are_names else ""] * len(columns), False
     place = {_key(heading): at for at, (heading, _) in reversed(list(enumerate(columns)))}
     found = {role: [place[key] for key in keys if key in place] for role, keys in _KEYS.items()}
     if "section" in place and place.keys() & {"sisuserid", "sisloginid"}:
         found["canvas_id"] = [place["id"]] if "id" in place else []
         found["id"] = [place["sisuserid"]] if "sisuserid" in place else []
-    best = {
-        role: max(ats, key=lambda at: len(columns[at][1])) for role, ats in found.items() if ats
-    }
+    filled = [len(cells) for _, cells in columns]
+    best = {role: max(places, key=filled.__getitem__) for role, places in found.items() if places}
     roles = {at: role.removeprefix("second_") for role, at in best.items()}
     # Beside “Vorname”, a column called “Name” holds only the surname; and the other way round.
     for part, other in (("first_name", "surname"), ("surname", "first_name")):

@@ -81,10 +81,8 @@ def students_in(sheet: Sheet) -> Roster:
     left_out: dict[int, str] = {}
     seen: dict[object, tuple[int, RosterEntry]] = {}
     for number, row in sheet.table.body(sheet.layout):
-        new, filled = (
-            _entry(row, sheet.layout.roles),
-            [tidy_name(text) for text in row if text.strip()],
-        )
+        new = _entry(row, sheet.layout.roles)
+        filled = [tidy_name(text) for text in row if text.strip()]
         has_id = new.student_id or new.canvas_id
         is_note = len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or GUESSER.is_heading(filled[0]))
         if is_note or _NOT_A_STUDENT.fullmatch(new.name or (filled[0] if has_id else "")):
@@ -92,12 +90,11 @@ def students_in(sheet: Sheet) -> Roster:
             continue
         key = (new.student_id, new.canvas_id) if has_id else " ".join(name_key(new.name))
         first_row, first = seen.get(key, (number, new))
-        entry = replace(first, sections=(*clean_sections(first.sections + new.sections),))
         if fault := _fault(new, first, is_repeat=first_row != number):
-            raise ReadError(
-                fault % {"row": number, "first": first_row, "id": has_id[:40], "name": new.name}
-            )
-        seen[key] = first_row, entry
+            facts = {"row": number, "first": first_row, "id": has_id[:40], "name": new.name}
+            raise ReadError(fault % facts)
+        sections = tuple(clean_sections(first.sections + new.sections))
+        seen[key] = first_row, replace(first, sections=sections)
     if not seen:
         raise ReadError(_("The roster lists no students."))
     return Roster([entry for _row, entry in seen.values()], left_out)
@@ -108,8 +105,8 @@ def _entry(row: Row, roles: Row) -> RosterEntry:
         cells = (tidy_name(text) for text, its in zip(row, roles, strict=False) if its == role)
         return [_DRESSED.sub(r"\1\2\3", text) for text in cells if text]
 
-    parts, whole = [said("preferred_name") or said("first_name"), said("surname")], said("name")
-    name = " ".join(parts[0] + parts[1]) if all(parts) or not whole else ", ".join(whole)
+    first, last, whole = said("preferred_name") or said("first_name"), said("surname"), said("name")
+    name = ", ".join(whole) if whole and not (first and last) else " ".join(first + last)
     return RosterEntry(name, "".join(said("id")), "".join(said("canvas_id")), (*said("section"),))
 
 

@@ -82,7 +82,8 @@ def _choose(columns: list[Column], wanted: str) -> tuple[list[str], bool]:
     elif (best := names.get(wanted, known.get(wanted.strip().casefold(), -1))) < 0:
         listed = ", ".join(list(names)[:30])
         raise ReadError(f"It has no column “{printable(wanted)}”. Its columns are: {listed}.")
-    return ["text" * (at == best) for at in range(len(columns))], bool(wanted) or len(names) == 1
+    is_sure = bool(wanted) or len(names) == 1
+    return ["text" if at == best else "" for at in range(len(columns))], is_sure
 
 
 def _preview(cells: Sequence[str]) -> str:

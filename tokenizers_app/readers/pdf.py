@@ -16,7 +16,7 @@ LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")  # Latin, and Hebrew and 
 # PDFium puts U+FFFE for a hyphen at the end of a line.
 BROKEN_WORD = re.compile("\\b(\\w*)\ufffe(\\w*)")
 UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-SCRIPT_WARNINGS = {
+SCRIPT_NOTES = {
     re.compile("[\u0900-\u0dff]"): "Words in Indic scripts often come out of a PDF with spaces or "
     "vowel signs out of place. Check the text, and use the original document if you have it.",
     re.compile("[\u0620-\u064a]"): "Words in Arabic script often come out of a PDF with letters "
@@ -28,7 +28,6 @@ STAMP_CHARACTERS = 40  # a scanner adds its name, a date or a page number as rea
 def read(path: Path, limits: Limits) -> Iterator[str | Note]:
     visible = unmapped = scans = 0
     has_text = False
-    warnings: set[str] = set()
     words: set[str] = set()
     with closing(_open(path)) as document:
         if (pages := len(document)) > limits.pages:
@@ -42,7 +41,7 @@ def read(path: Path, limits: Limits) -> Iterator[str | Note]:
                 is_scan = characters <= STAMP_CHARACTERS and _is_picture(page)
             scans += is_scan
             has_text |= characters > 0 and not is_scan
-            warnings.update(note for script, note in SCRIPT_WARNINGS.items() if script.search(text))
+            yield from (Note(note) for script, note in SCRIPT_NOTES.items() if script.search(text))
             words.update(re.findall(r"\w+", text.casefold()))
             text = _mend_hyphens(text, words)
             visible += characters
@@ -63,7 +62,6 @@ def read(path: Path, limits: Limits) -> Iterator[str | Note]:
             f"Next to no text was found on {scans:,} of its {pages:,} pages, only a picture. "
             "If that is scanned writing, run OCR first."
         )
-    yield from map(Note, sorted(warnings))
 
 
 def _typed_on(page: pypdfium2.PdfPage, index: int) -> str:

@@ -75,7 +75,7 @@ def _values(pieces: Iterator[str], limit: int) -> Iterator[object]:
         # Doubles what is held, so that a long value is parsed only a few times.
         more = "".join(islice(pieces, 1 + min(len(text), limit - len(text)) // BLOCK))
         text += more
-        settled = len(text) - 16 * bool(more)  # what comes later may be cut short
+        settled = len(text) - 16 if more else len(text)  # what comes later may be cut short
         try:
             while (start := BETWEEN_VALUES.match(text, at).end()) < settled:  # type: ignore[union-attr]
                 if text[start] == ("]" if in_list else "["):

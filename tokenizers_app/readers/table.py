@@ -68,14 +68,16 @@ class Table:
         """The rows below the heading, less any that repeat it, as on each page of a report."""
         heading = self.top[layout.first_row] if layout.heading else []
         for number, row in chain(self.top.items(), self.rest):
-            if self.separator and heading and number > layout.first_row and row[len(heading) :]:
+            if number < layout.first_row or (heading and number == layout.first_row):
+                continue
+            if self.separator and heading and len(row) > len(heading):
                 if any(layout.roles[:-1]) and extent(row) > len(heading):
                     raise ReadError(
                         f"Row {number:,} has more cells than the heading. Put quotes around text "
                         f"that contains “{self.separator}”, or save the table as .xlsx."
                     )
                 row = self._folded(row, len(heading))
-            if number >= layout.first_row + layout.heading and (len(row) == 1 or row != heading):
+            if len(row) == 1 or row != heading:
                 yield number, row
 
     def _start(self, options: ReadOptions, guess: Guesser) -> tuple[int, bool, bool]:
@@ -102,7 +104,7 @@ class Table:
             if number == first or known[number] > 1:
                 return known[number] + (width > 1 and any(text.endswith("?") for text in row))
             if width > 1:
-                return known[number] * (extent(row) >= width and not any(map(is_value, row)))
+                return known[number] if extent(row) >= width and not any(map(is_value, row)) else 0
             is_set_apart = not above or above[:2] == "# " or (number in known and " " in above)
             is_word = number <= 6 and is_set_apart and " " not in "".join(row).strip()
             return is_word and guess.are_headings(self.columns(number, True), number in known)

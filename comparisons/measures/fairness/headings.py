@@ -17,7 +17,7 @@ _HEADING = re.compile(
 def flattened_table(lines: list[str]) -> list[Row]:
     """The rows of a table in a Word file or web page, which was read as a line for each cell."""
     cells = list(dropwhile(lambda line: not is_language(line), filter(None, lines)))
-    top = list(takewhile(lambda text: is_language(text) or text.istitle() * text.isalpha(), cells))
+    top = list(takewhile(lambda t: is_language(t) or (t.istitle() and t.isalpha()), cells))
     if sum(map(is_language, top)) < 2 or len(cells) % len(top):
         return []
     return [cells[start : start + len(top)] for start in range(0, len(cells), len(top))]

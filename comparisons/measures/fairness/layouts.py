@@ -79,11 +79,8 @@ def parallel_in(sheet: Sheet) -> Parallel:
     if not layout.heading and not any(roles):
         raise ReadError(_("The first row must name the language of each column. Or name them."))
     used = [at for at, role in enumerate(roles) if role and columns[at][1]]
-    unused = [top for at, (top, _cells) in enumerate(columns) if top and at not in used]
-    notes = [
-        *sheet.notes,
-        *(_("The column “%s” is left out.") % language_name(top)[:60] for top in unused),
-    ]
+    unused = [language_name(top) for at, (top, _cells) in enumerate(columns) if at not in used]
+    notes = [*sheet.notes, *(_("The column “%s” is left out.") % top[:60] for top in unused if top)]
     rows = [list(map(read_pasted, row)) for _number, row in sheet.table.body(layout)]
     if "language" in roles:
         parts: dict[str, list[str]] = {}
@@ -102,8 +99,10 @@ def parallel_in(sheet: Sheet) -> Parallel:
 
 def _from_parts(parts: Sequence[tuple[str, Sequence[str]]], notes: list[str]) -> Parallel:
     """A parallel text from each language's cells, less blank lines and the spaces around each."""
-    split = ((label, map(str.strip, "\n".join(cells).split("\n"))) for label, cells in parts)
-    filled = [(label, kept) for label, lines in split if (kept := list(filter(None, lines)))]
+    filled = []
+    for label, cells in parts:
+        if lines := [line.strip() for line in "\n".join(cells).split("\n") if line.strip()]:
+            filled.append((label, lines))
     require_languages(len(filled))
     texts, note = _within_limit([lines for _label, lines in filled])
     names = _distinct_names([label for label, _lines in filled])

@@ -9,16 +9,9 @@ from django.utils.translation import gettext as _
 from lxml import etree
 
 from tokenizers_app.engines import refusals_as
-from tokenizers_app.readers import (
-    Found,
-    Limits,
-    ReadError,
-    ReadOptions,
-    Refused,
-    Skipped,
-    read_pasted,
-)
+from tokenizers_app.readers import read_pasted
 from tokenizers_app.readers.files import Result, read_whole
+from tokenizers_app.readers.results import Found, Limits, ReadError, ReadOptions, Refused, Skipped
 from tokenizers_app.readers.table import FoundTable, Row, Table, extent
 from tokenizers_app.readers.unwanted import reason_to_skip
 from tokenizers_app.tables.forms import contents
@@ -64,17 +57,15 @@ def open_parallel(text: str, files: Sequence[tuple[str, bytes]], options: ReadOp
     notes = [f"{each.name}: {each.note}" for each in documents if each.note]
     if any(extent(row) > 1 for table in tables for row in table.top.values()):
         notes.append(_("Of each row in a table, only the longest cell is used."))
-    hidden = (
-        each for each in results if isinstance(each, Skipped) and not reason_to_skip(each.name)
-    )
-    notes += [f"{each.name}: {each.reason}" for each in hidden]
+    skipped = [each for each in results if isinstance(each, Skipped)]
+    notes += [f"{each.name}: {each.reason}" for each in skipped if not reason_to_skip(each.name)]
     return _sheet([labels, list(map(_text, documents))], options, Found("", "", iter(())), notes)
 
 
 def _read(name: str, data: bytes, options: ReadOptions) -> list[Result]:
     results = read_whole(name, data, options, _LIMITS)
-    for refused in (each for each in results if isinstance(each, Refused)):
-        raise ReadError(f"{refused.name}: {refused.reason}")
+    if refused := [each for each in results if isinstance(each, Refused)]:
+        raise ReadError(f"{refused[0].name}: {refused[0].reason}")
     return results
 
 
@@ -85,7 +76,7 @@ def _text(document: Found) -> str:
 
 
 def _from_text(found: Found, options: ReadOptions) -> Sheet:
-    text, notes = _text(found), [found.note] * bool(found.note)
+    text, notes = _text(found), [found.note] if found.note else []
     top = text.strip("\n").partition("\n")[0].rstrip()
     is_json = re.match(r"\s*(\[\s*)?\{", text)
     if "<tmx" in text[:1000]:
@@ -114,13 +105,8 @@ def _translation_units(text: str) -> list[Row]:
     except etree.XMLSyntaxError as error:
         raise ReadError(_("This translation memory is damaged: %s.") % error.msg) from error
     etree.strip_elements(root, "bpt", "ept", "ph", "it", "ut", with_tail=False)  # formatting
-    units = [
-        {
-            part.xpath("string(@xml:lang | @lang)"): part.xpath("string(seg)")
-            for part in unit.iter("tuv")
-        }
-        for unit in root.iter("tu")
-    ]
+    language, text_of = etree.XPath("string(@xml:lang | @lang)"), etree.XPath("string(seg)")
+    units = [{language(tuv): text_of(tuv) for tuv in tu.iter("tuv")} for tu in root.iter("tu")]
     labels = list(dict.fromkeys(key for unit in units for key in unit if key))
     require_languages(len(labels))
     return [labels, *([unit.get(label, "") for label in labels] for unit in units)]
