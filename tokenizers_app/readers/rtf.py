@@ -31,10 +31,8 @@ def read(path: Path, limits: Limits) -> Scraps:
     source = path.read_bytes().decode("latin-1").removeprefix("ï»¿")
     source = WORD_ART.sub(r"\\shptxt \1\\par ", CELL_ENDS_TWICE.sub("", source))
     try:
-        # RTF spells an emoji as two UTF-16 halves.
-        text = (
-            rtf_to_text("".join(_shown(source))).encode("utf-16", "surrogatepass").decode("utf-16")
-        )
+        text = rtf_to_text("".join(_shown(source)))
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16")  # joins an emoji's halves
     except (ValueError, LookupError, TypeError):
         raise ReadError(
             "Some characters in this RTF file do not fit its encoding. Save it as .docx."
@@ -52,6 +50,7 @@ def _shown(source: str) -> Iterator[str]:
     while token := TOKEN.match(source, at):
         (word, number, byte), text, at = token.groups(), token[0], token.end()
         font = "" if "fldinst" in look else fonts.get(look.get("f"), "").strip()
+        is_hidden = any(look[each] != "0" for each in look.keys() & HIDING)
         if text == "{":
             outer.append(look)
         elif text == "}":
@@ -60,14 +59,12 @@ def _shown(source: str) -> Iterator[str]:
         elif word == "bin":
             text, at = "", at + max(int(number or 0), 0)
         elif word in GROUPS:
-            text, look = GROUPS[word][0] * (word not in look), look | {word: "1"}
+            text, look = "" if word in look else GROUPS[word][0], look | {word: "1"}
         elif word in HIDING or word in ("f", "dropcapt"):
             look = look | {word: number or "1"}
         elif word in RESETS:
             look = {each: value for each, value in look.items() if each not in RESETS[word]}
-        elif any(look[each] != "0" for each in look.keys() & HIDING) or (
-            word == "par" and "dropcapt" in look
-        ):
+        elif is_hidden or (word == "par" and "dropcapt" in look):
             continue
         elif font in SYMBOL_FONTS and word == "u":
             text = f"\\u{ord(in_font(chr(int(number) % 65536), font))} "
