@@ -12,7 +12,8 @@ _HEADINGS = {
     "last first, schüler, schülerin, schüler in, nom complet, élève, nom, nombre completo, alumno, "
     "alumno a, estudiante, nombre y apellidos, apellidos y nombre, nombre, nome, naam, фио, 姓名",
     "first_name": "first name, given name, forename, first, student first name, legal forename, "
-    "legal first name, given names, vorname, vornamen, prénom, nombres, voornaam, имя",
+    "legal first name, given names, vorname, vornamen, prénom, nombres, voornaam, имя, "
+    "preferred name",
     "preferred_name": "preferred first name, preferred forename, preferred given name, rufname",
     "surname": "last name, family name, surname, last, student last name, preferred surname, "
     "preferred last name, legal surname, legal last name, nachname, familienname, nom de famille, "
@@ -36,6 +37,7 @@ def _key(heading: str) -> str:
 
 
 _KEYS = {role: list(map(_key, headings.split(","))) for role, headings in _HEADINGS.items()}
+_NAME_KEYS = {*_KEYS["name"], *_KEYS["first_name"], *_KEYS["preferred_name"], *_KEYS["surname"]}
 
 
 def _roles(columns: list[Column]) -> tuple[list[str], bool]:
@@ -49,8 +51,7 @@ def _roles(columns: list[Column]) -> tuple[list[str], bool]:
     if "section" in place and place.keys() & {"sisuserid", "sisloginid"}:
         found["canvas_id"] = [place["id"]] if "id" in place else []
         found["id"] = [place["sisuserid"]] if "sisuserid" in place else []
-    filled = [len(cells) for _, cells in columns]
-    best = {role: max(places, key=filled.__getitem__) for role, places in found.items() if places}
+    best = {role: _best(role, places, columns) for role, places in found.items() if places}
     roles = {at: role.removeprefix("second_") for role, at in best.items()}
     # Beside “Vorname”, a column called “Name” holds only the surname; and the other way round.
     for part, other in (("first_name", "surname"), ("surname", "first_name")):
@@ -58,12 +59,16 @@ def _roles(columns: list[Column]) -> tuple[list[str], bool]:
             wholes, parts = (columns[best[role]][1] for role in ("name", part))
             if not all(text.strip() in whole for whole, text in zip(wholes, parts, strict=False)):
                 roles[best["name"]] = other
-    has_names = bool(best.keys() & {"name", "first_name", "surname"})
-    return [roles.get(at, "") for at in range(len(columns))], has_names
+    return [roles.get(at, "") for at in range(len(columns))], True
+
+
+def _best(role: str, places: list[int], columns: list[Column]) -> int:
+    """The fullest column of names. A pupil may well have no id, so there the surest wins."""
+    return max(places, key=lambda at: (bool if role == "id" else len)(columns[at][1]))
 
 
 GUESSER = Guesser(
     is_heading=lambda text: any(_key(text) in keys for keys in _KEYS.values()),
-    are_headings=lambda columns, are_usual: are_usual,
+    are_headings=lambda columns, _: any(_key(top) in _NAME_KEYS for top, _cells in columns),
     roles=_roles,
 )

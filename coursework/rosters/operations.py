@@ -43,12 +43,14 @@ def plan_import(
     members, accounts = _match(roster, present), _accounts_elsewhere(by)
     require_places(by.classroom, members.count(None))
     taken = {loose_name_key(each.name) for each in present}
+    listed_names = {loose_name_key(each.name) for each in roster}
 
     def step(listed: RosterEntry, member: Membership | None) -> Step:
         if member is None or member.name == listed.name:
             return Step(listed, member, accounts.get((listed.student_id, name_key(listed.name))))
         old, new = loose_name_key(member.name), loose_name_key(listed.name)
-        is_clash = not rename and old != new and (new in taken or not _are_alike(old, new))
+        is_another = new in taken or old in listed_names or not _are_alike(old, new)
+        is_clash = is_another and old != new and not rename
         return Step(listed, member, None, member.name, is_clash)
 
     return list(map(step, roster, members))

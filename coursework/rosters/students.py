@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from classrooms.classes.sections import clean_sections
-from classrooms.models import PERSON_NAME_LENGTH, STUDENT_ID_LENGTH
+from classrooms.models import PERSON_NAME_LENGTH, SECTION_LENGTH, STUDENT_ID_LENGTH
 from classrooms.names import name_key, tidy_name
 from tokenizers_app.readers import Limits, ReadError, ReadOptions, Refused
 from tokenizers_app.readers.files import read_whole
@@ -28,7 +28,7 @@ _NOT_A_STUDENT = re.compile(
     r"(?i)points possible|student, test|test student|(grand )?totals?(\W.*\d.*|:)?|#.*|[\W_]*"
 )
 # Such as “Exported: 3 September” or “28 students”, alone in a row below the table.
-_NOTE = re.compile(r".*:.*|\d+ \w+|(\S+ ){6}.*\w{3}\.|(?=.*\d)(\S+ ){2}.*")
+_NOTE = re.compile(r".*:.*|\d+ \w+|(\S+ ){6}.*\w{3}\.|(?=.*\d.* )(\S+ ){2}.*|(\S+ ){2}.*\d{4}")
 # Exports dress up the id 042 as ="042" or '042, and 42 as 42.0.
 _DRESSED = re.compile(r"""^(?:="(.*)"|'(\d+)|(\d+)\.0)$""")
 
@@ -78,13 +78,14 @@ def students_in(sheet: Sheet) -> Roster:
     """Each student once. Exports often list one for each section or guardian."""
     if not {"name", "first_name", "preferred_name", "surname"} & set(sheet.layout.roles):
         raise ReadError(_("No column of names was found. Say which column holds them."))
+    heading = sheet.table.top[sheet.layout.first_row] if sheet.layout.heading else None
     left_out: dict[int, str] = {}
     seen: dict[object, tuple[int, RosterEntry]] = {}
     for number, row in sheet.table.body(sheet.layout):
         new = _entry(row, sheet.layout.roles)
         filled = [tidy_name(text) for text in row if text.strip()]
         has_id = new.student_id or new.canvas_id
-        is_note = len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or GUESSER.is_heading(filled[0]))
+        is_note = len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or filled == heading)
         if is_note or _NOT_A_STUDENT.fullmatch(new.name or (filled[0] if has_id else "")):
             left_out[number] = " ".join(filled)[:100]
             continue
@@ -107,7 +108,10 @@ def _entry(row: Row, roles: Row) -> RosterEntry:
 
     first, last, whole = said("preferred_name") or said("first_name"), said("surname"), said("name")
     name = ", ".join(whole) if whole and not (first and last) else " ".join(first + last)
-    return RosterEntry(name, "".join(said("id")), "".join(said("canvas_id")), (*said("section"),))
+    sections = (
+        each[:SECTION_LENGTH] for each in re.split(", (?:and )?", ", ".join(said("section")))
+    )
+    return RosterEntry(name, "".join(said("id")), "".join(said("canvas_id")), tuple(sections))
 
 
 def _fault(new: RosterEntry, first: RosterEntry, is_repeat: bool) -> str:

@@ -80,6 +80,7 @@ def test_a_bare_list_of_names_is_a_roster(header):
         (b'Name,ID\n"Ana,1\nBen,2\n', "quote"),
         (b"Name,ID\nAna,1.23457E+11\n", "rounded"),
         (b"PK\x03\x04 and no more", "not a CSV or xlsx"),
+        (b"Name\n" + b"a\n" * 500_000, "too much text"),
         (b"%PDF-1.7\n", "not a CSV or xlsx"),
         (b"\xd0\xcf\x11\xe0" + bytes(range(256)), "not a CSV or xlsx"),
     ],
@@ -130,11 +131,27 @@ def test_school_systems_headings_are_known(heading, row):
     [
         ["María de los Ángeles de la Cruz Zorro Gil", "Bo Fox"],
         ["Ada", "Fox, Bo", "Hare, Cy", "Mole, Di"],
-        ["Fox, Bo", "Hare, Cy"],
+        ["Fox, Ada", "Hare, Reg"],
+        ["Ada Fox", "Nia", "Reg", "Ada Fox 2", "Bo Fox (7A)"],
     ],
 )
 def test_no_pasted_name_is_lost(names):
     assert read_roster("\n".join(names)) == list(map(RosterEntry, names))
+
+
+def test_the_surest_id_wins_though_a_pupil_has_none():
+    students = read_roster("Student ID,Name,ID\n007,Ada Fox,1\n,Bob Hare,2")
+    assert [each.student_id for each in students] == ["007", ""]
+
+
+@pytest.mark.parametrize("title", ["Class,7A\n", "Class,7A\nTeacher,Ms Owl\n\n"])
+def test_a_line_that_names_the_class_is_no_heading(title):
+    assert read_roster(f"{title}Name,Grade\nAda Fox,1") == [RosterEntry("Ada Fox")]
+
+
+def test_a_cell_may_list_several_sections_of_any_length():
+    [ada] = read_roster(f'Name,Groups\nAda,"Lab, 7B, and {"x" * 200}"')
+    assert ada.sections == ("Lab", "7B", "x" * 100)
 
 
 def test_the_teacher_can_say_what_each_column_is():
@@ -253,6 +270,11 @@ def test_a_row_with_another_students_id_changes_nobody_unless_the_teacher_insist
         name,
         [],
     )
+
+
+def test_a_student_who_is_listed_under_another_id_is_not_renamed_as_their_sister(room):
+    send(room, "Name,ID\nAda Fox,1\n")
+    assert send(room, "Name,ID\nEve Fox,1\nAda Fox,2\n")[0] == "id is taken"
 
 
 def test_sections_are_gathered_replaced_and_kept_by_a_roster_without_any(room):

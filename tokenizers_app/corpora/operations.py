@@ -136,7 +136,7 @@ def read_again(corpus: Corpus, files: Iterable[CorpusFile], *, by: User, **chang
     require_may_train(by)
     # Files that share an archive and their options are read in one pass over it.
     tasks: dict[tuple[str, str], Task] = {}
-    if changes.get("column"):
+    if changes.get("column") or changes.get("separator"):
         changes.setdefault("roles", ())
     for file in files:
         if file.upload is None:

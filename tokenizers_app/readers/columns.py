@@ -18,7 +18,9 @@ def as_text(found: FoundTable, options: ReadOptions) -> Found:
     table, is_whole = found.table, options.column == EVERY_COLUMN
     choose = partial(_choose, wanted="" if is_whole else options.column)
     options = replace(options, heading=True) if is_whole else options
-    layout = table.lay_out(options, Guesser(_is_usual, _stand_out, choose))
+    layout = table.lay_out(
+        options, Guesser(partial(_is_usual, wanted=options.column), _stand_out, choose)
+    )
     if is_whole and not table.is_headed:
         rows = (row for n, row in chain(table.top.items(), table.rest) if n >= layout.first_row)
         return replace(found, pieces=(json.dumps(row) + "\n" for row in rows))
@@ -45,8 +47,9 @@ def _lines(table: Table, layout: Layout) -> Iterator[str]:
         raise ReadError("This table has a header and no rows.")
 
 
-def _is_usual(heading: str) -> bool:
-    return heading.casefold().removesuffix("s") in TEXT_HEADINGS | OTHER_HEADINGS
+def _is_usual(heading: str, wanted: str) -> bool:
+    is_wanted = heading.casefold() == wanted.casefold() != "" and not wanted.isdecimal()
+    return is_wanted or heading.casefold().removesuffix("s") in TEXT_HEADINGS | OTHER_HEADINGS
 
 
 def _stand_out(columns: list[Column], are_usual: bool) -> bool:

@@ -58,7 +58,9 @@ def _links(archive: ZipFile, name: str, kind: str) -> dict[str, str]:
 
 def _linked(archive: ZipFile, name: str, *kinds: str) -> list[Element]:
     names = (target for kind in kinds for target in _links(archive, name, kind).values())
-    return [part(archive, target) for target in dict.fromkeys(names)]
+    return [
+        part(archive, target) for target in dict.fromkeys(names) if target in archive.namelist()
+    ]
 
 
 class _Text:

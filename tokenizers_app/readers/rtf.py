@@ -14,7 +14,7 @@ from .results import Limits, ReadError
 from .symbols import SYMBOL_FONTS, field_text, in_font
 
 TOKEN = re.compile(r"(?:\\\*\s*)?\\([a-zA-Z]+)(-?\d+)? ?|\\'(\w\w)|\\.|[{}]|[^\\{}]+", re.DOTALL)
-FONT = re.compile(r"\\f(\d+)(?:\s|\\\w+|\{\\\*[^{}]*\})*+([^\\{};]*)[^;]{0,99};")
+FONT = re.compile(r"\\f(\d+)(?:\s|\\\w+|\{\\\*[^{}]*\}){0,30}+([^\\{};]{0,99})[^;]{0,99};")
 WORD_ART = re.compile(r"\\sp\s*\{\\sn gtextUNICODE\}\s*\{\\sv ([^{}]+)\}")
 CELL_ENDS_TWICE = re.compile(r"(?<!\\)\\par(?=[\s}]+\\cell(?![a-z]))")  # as pandoc writes it
 # striprtf would skip these groups, put bars between cells, and add each link's address.
@@ -23,7 +23,7 @@ REWRITES |= {"shptxt": END_LINE, "dptxbxtext": END_LINE, "cell": r"\par ", "nest
 REWRITES |= {"zwj": "\u200d", "zwnj": "\u200c", "object": OBJECT, "mmath": OBJECT, "ffl": CONTROL}
 # These groups come through between two marks, to be dealt with as text.
 GROUPS = {"footnote": "\ufde0\ufde1", "fldinst": "\ufde2\ufde3"}
-HIDING = {"v", "deleted", "mvf", "pict", "objdata", "listtext"}
+HIDING = {"v", "deleted", "mvf", "pict", "objdata", "listtext", "unseen"}
 RESETS = {"plain": {"f", "v", "deleted", "mvf"}, "pard": {"dropcapt"}}
 
 
@@ -60,6 +60,7 @@ def _shown(source: str) -> Iterator[str]:
             text, at = "", at + max(int(number or 0), 0)
         elif word in GROUPS:
             text, look = "" if word in look else GROUPS[word][0], look | {word: "1"}
+            look |= {"unseen": "1"} if is_hidden else {}  # which no \plain in the group undoes
         elif word in HIDING or word in ("f", "dropcapt"):
             look = look | {word: number or "1"}
         elif word in RESETS:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 
 from .results import SEPARATORS, Found, Layout, ReadError, ReadOptions, printable
@@ -13,6 +14,7 @@ Column = tuple[str, list[str]]  # its heading, if it has one, and its first fill
 
 SAMPLE_ROWS = 500
 SAMPLE_CHARACTERS = 4_000_000
+ROW_COST = 50  # in characters, so that short rows cannot be held without end
 TITLE_ROWS = 30
 SHOWN_ROWS = 8
 MAX_COLUMNS = 500
@@ -41,7 +43,7 @@ class Table:
         """Reads on, for so many rows or until it holds more than so many characters."""
         for number, row in islice(self.rest, rows):
             self.top[number] = row
-            self.size += len(row) + sum(map(len, row))
+            self.size += ROW_COST + len(row) + sum(map(len, row))
             if self.size > characters:
                 break
 
@@ -84,32 +86,38 @@ class Table:
         """The first row below any titles, whether it is a heading, and whether that is sure."""
         top = {n: tuple(self.top[n][:MAX_COLUMNS]) for n in islice(self.top, TITLE_ROWS)}
         seen = Counter(chain.from_iterable(map(enumerate, set(top.values()))))
-        cells = ((n, each) for n, row in top.items() for each in enumerate(row) if seen[each] == 1)
-        known = Counter(n for n, (_, text) in cells if guess.is_heading(text.strip()))
-        asked = options.first_row or self._likeliest_heading(known, guess)
+        once = {
+            (n, each[1]) for n, row in top.items() for each in enumerate(row) if seen[each] == 1
+        }
+        known = Counter(n for n, text in once if guess.is_heading(text.strip()))
+        full = first_full_row(self.top)
+        asked = options.first_row or max(
+            [full, *top], key=partial(self._weight, full, known, guess)
+        )
         if not (first := next((number for number in self.top if number >= asked), 0)):
             raise ReadError(f"The table cannot start as far down as row {asked:,}.")
         if (heading := options.heading) is None:
             heading = guess.are_headings(self.columns(first, True), first in known)
-        is_sure = options.heading is not None or first in known
+        is_sure = options.heading is not None or (heading and first in known and first <= full)
         return first if heading or options.first_row else min(top), heading, is_sure
 
-    def _likeliest_heading(self, known: Counter[int], guess: Guesser) -> int:
-        """The row with the most known headings. Another than the first needs more than one sign."""
-        first = first_full_row(self.top)
-        width = extent(self.top[first])
-
-        def weight(number: int) -> int:
-            row, above = self.top[number], "".join(self.top.get(number - 1, ""))
-            if number == first or known[number] > 1:
-                return known[number] + (width > 1 and any(text.endswith("?") for text in row))
-            if width > 1:
-                return known[number] if extent(row) >= width and not any(map(is_value, row)) else 0
-            is_set_apart = not above or above[:2] == "# " or (number in known and " " in above)
-            is_word = number <= 6 and is_set_apart and " " not in "".join(row).strip()
-            return is_word and guess.are_headings(self.columns(number, True), number in known)
-
-        return max([first, *islice(self.top, TITLE_ROWS)], key=weight)
+    def _weight(self, full: int, known: Counter[int], guess: Guesser, number: int) -> int:
+        """How much a row is like the heading. Any but the first full one needs two signs."""
+        row, title = self.top[number], "".join(self.top[full])
+        follows_gap = number - 1 not in self.top or self.top[number - 1][0].startswith("# ")
+        follows_title = number > full and (follows_gap or bool(re.search(r"[\d:]", title)))
+        is_word = number <= 4 and follows_gap and len(" ".join(row).split()) == 1
+        if number == full:
+            weight = known[number] + (extent(row) > 1 and any(text[-1:] == "?" for text in row))
+        elif known[number] > 1:
+            weight = known[number]
+        elif (
+            follows_title and extent(row) >= extent(self.top[full]) and not any(map(is_value, row))
+        ):
+            weight = known[number] or is_word
+        else:
+            return 0
+        return weight and weight * guess.are_headings(self.columns(number, True), number in known)
 
     def _folded(self, row: Row, width: int) -> Row:
         """Puts together a last cell that a separator without quotes has split."""

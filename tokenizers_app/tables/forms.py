@@ -84,7 +84,7 @@ class SmallFileForm(TableForm):
 
     def showing(self, sheet: Sheet) -> dict[str, Any]:
         """The context for `tables/small_file.html`."""
-        sample = sheet.found.sample if len(self.sent) == 1 else b""
+        sample = sheet.found.sample if self.sent else b""
         return {
             "sheet": sheet,
             "kept": [f"{b64encode(data).decode()} {name}" for name, data in self.sent],

@@ -28,7 +28,9 @@ def choose_sheet(results: Sequence[Result], options: ReadOptions, guess: Guesser
     if options.sheet and options.sheet not in tables:
         refusal = _("It has no such sheet. Its sheets are: %(sheets)s.")
         raise ReadError(refusal % {"sheets": ", ".join(tables)})
-    likely = [t for t, each in tables.items() if each.table.lay_out(ReadOptions(), guess).is_sure]
+    guesses = {title: each.table.lay_out(ReadOptions(), guess) for title, each in tables.items()}
+    likely = [title for title, layout in guesses.items() if layout.is_sure]
+    likely = likely or [title for title, layout in guesses.items() if layout.heading]
     title, *rivals = [options.sheet] if options.sheet else likely or list(tables)[:1]
     layout = tables[title].table.lay_out(options, guess)
     others = [other for other in titled if other != title]

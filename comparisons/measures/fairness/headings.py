@@ -34,7 +34,8 @@ def from_headings(lines: list[str]) -> list[Row]:
     styles = {style[at] for at in known} or set(filter(any, list(style.values())[:1]))
     all_are_labelled = len(found) == sum(map(bool, lines))
     parts: dict[str, list[str]] = {}
-    part: list[str] = []
+    above: list[str] = []
+    part = above
     for at, line in enumerate(lines):
         if style.get(at) in styles and (at in known or part or not parts):
             label, (before, _, has_rest) = found[at]["label"].strip(), style[at]
@@ -42,4 +43,6 @@ def from_headings(lines: list[str]) -> list[Row]:
             if at in known or before or (has_rest and all_are_labelled) or opens_block:
                 part, line = parts.setdefault(label, []), found[at]["rest"] or ""
         part.extend(filter(None, [line]))
+    if above and parts:  # a title, or a language that was not recognised
+        parts = {"": above} | parts
     return [list(parts), ["\n".join(part) for part in parts.values()]]

@@ -1,5 +1,6 @@
 """A table as a parallel text: a column for each language, or a row for each."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -7,6 +8,7 @@ from itertools import accumulate
 from django.utils.translation import gettext as _
 
 from tokenizers_app.readers import ReadError, read_pasted
+from tokenizers_app.readers.results import printable
 from tokenizers_app.readers.table import Column, Guesser, cell, is_value
 from tokenizers_app.tables.sheets import Sheet
 
@@ -35,17 +37,19 @@ class Parallel:
 
 def _roles(columns: list[Column]) -> tuple[list[str], bool]:
     """Each column's language; or else “language” for one that names each row's, and “text”."""
-    columns = [(top.rstrip(".").rpartition(".")[2], cells) for top, cells in columns]
+    # A field of JSON may have a path, as in translation.en.
+    columns = [(re.sub(r"^(\w+\.)+(?=\w+$)", "", top), cells) for top, cells in columns]
     texts = {at for at, column in enumerate(columns) if _is_text(*column)}
     for naming, (top, cells) in enumerate(columns):
         if top.casefold() in _LANGUAGE_HEADINGS or _are_languages([top, *cells]):
             roles = dict.fromkeys(texts, "text") | {naming: "language"}
             return [roles.get(at, "") for at in range(len(columns))], len(roles) == 2
     fullest = max((len(columns[at][1]) for at in texts), default=0)
-    sizes = {at: len("".join(columns[at][1]).encode()) for at in texts}
     known = {at for at in texts if is_language(columns[at][0])}
-    least = min(sizes[at] for at in known) / 2 if len(known) > 1 else 0
-    kept = {at for at in texts if len(columns[at][1]) >= fullest / 2 and sizes[at] >= least}
+    kept = {at for at in texts if columns[at][0] and len(columns[at][1]) >= fullest / 2}
+    if len(known & kept) > 1:  # beside them, topics repeat and remarks have gaps
+        least = min(len(set(columns[at][1])) for at in known & kept)
+        kept = {at for at in kept if len(set(columns[at][1])) >= least}
     roles = {at: language_name(columns[at][0]) for at in kept}
     return [roles.get(at, "") for at in range(len(columns))], known == kept == texts
 
@@ -55,9 +59,10 @@ def _are_languages(cells: Sequence[str]) -> bool:
 
 
 def _is_text(heading: str, cells: Sequence[str]) -> bool:
-    word = heading.casefold().rpartition(" ")[2].removesuffix("s")
+    word = heading.casefold().rstrip(".s")
     is_key = word in _KEY_HEADINGS and all(text.isascii() and " " not in text for text in cells)
-    return any(map(str.isalpha, "".join(cells))) and not is_key and word not in _REMARK_HEADINGS
+    is_remark = word in _REMARK_HEADINGS or word.endswith((" note", " comment"))
+    return any(map(str.isalpha, "".join(cells))) and not is_key and not is_remark
 
 
 def _is_usual(heading: str) -> bool:
@@ -79,22 +84,29 @@ def parallel_in(sheet: Sheet) -> Parallel:
     if not layout.heading and not any(roles):
         raise ReadError(_("The first row must name the language of each column. Or name them."))
     used = [at for at, role in enumerate(roles) if role and columns[at][1]]
-    unused = [language_name(top) for at, (top, _cells) in enumerate(columns) if at not in used]
-    notes = [*sheet.notes, *(_("The column “%s” is left out.") % top[:60] for top in unused if top)]
-    rows = [list(map(read_pasted, row)) for _number, row in sheet.table.body(layout)]
+    unused = [
+        top or str(at + 1)
+        for at, (top, cells) in enumerate(columns)
+        if at not in used and (top or cells)
+    ]
+    notes = [
+        *sheet.notes,
+        *(_("The column “%s” is left out.") % printable(top[:60]) for top in unused),
+    ]
+    rows = {number: list(map(read_pasted, row)) for number, row in sheet.table.body(layout)}
     if "language" in roles:
         parts: dict[str, list[str]] = {}
-        for row in rows:
+        for row in rows.values():
             texts = (cell(row, at) for at in used if roles[at] != "language")
             parts.setdefault(cell(row, roles.index("language")).strip(), []).extend(texts)
         return _from_parts(list(parts.items()), notes)
-    whole = [row for row in rows if all(cell(row, at).strip() for at in used)]
-    if len(whole) < len(rows):
+    whole = {n: row for n, row in rows.items() if all(cell(row, at).strip() for at in used)}
+    if gaps := [str(number) for number in rows if number not in whole]:
         notes.append(
-            "Left out in every language, because a translation is missing: "
-            f"{len(rows) - len(whole):,} of {len(rows):,} rows."
+            f"Left out in every language, because a translation is missing: {len(gaps):,} of "
+            f"{len(rows):,} rows ({', '.join(gaps[:20])}{'…' if gaps[20:] else ''})."
         )
-    return _from_parts([(roles[at], [row[at] for row in whole]) for at in used], notes)
+    return _from_parts([(roles[at], [row[at] for row in whole.values()]) for at in used], notes)
 
 
 def _from_parts(parts: Sequence[tuple[str, Sequence[str]]], notes: list[str]) -> Parallel:

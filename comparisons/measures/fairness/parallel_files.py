@@ -10,16 +10,25 @@ from lxml import etree
 
 from tokenizers_app.engines import refusals_as
 from tokenizers_app.readers import read_pasted
+from tokenizers_app.readers.columns import as_text
 from tokenizers_app.readers.files import Result, read_whole
 from tokenizers_app.readers.results import Found, Limits, ReadError, ReadOptions, Refused, Skipped
-from tokenizers_app.readers.table import FoundTable, Row, Table, extent
+from tokenizers_app.readers.table import FoundTable, Row, Table
+from tokenizers_app.readers.text import SURE_ENCODINGS
 from tokenizers_app.readers.unwanted import reason_to_skip
 from tokenizers_app.tables.forms import contents
 from tokenizers_app.tables.sheets import Sheet, choose_sheet
 
 from .headings import flattened_table, from_headings
 from .languages import is_language, labels_of_files
-from .layouts import GUESSER, MAX_LANGUAGES, Parallel, parallel_in, require_languages
+from .layouts import (
+    GUESSER,
+    MAX_CHARACTERS,
+    MAX_LANGUAGES,
+    Parallel,
+    parallel_in,
+    require_languages,
+)
 
 MOST_BYTES = 10 * 2**20  # they are read while the request waits
 _LIMITS = Limits(
@@ -43,7 +52,7 @@ def open_parallel(text: str, files: Sequence[tuple[str, bytes]], options: ReadOp
         raise ReadError(_("Give at most 60 files, of 10 MB in all."))
     if not files:
         return _from_text(Found("", "text", iter([read_pasted(text)])), options)
-    results = [each for name, data in files for each in _read(name, data, options)]
+    results = _read(files, options)
     documents = [each for each in results if isinstance(each, Found)]
     tables = [each.table for each in documents if isinstance(each, FoundTable)]
     if not documents:
@@ -54,37 +63,46 @@ def open_parallel(text: str, files: Sequence[tuple[str, bytes]], options: ReadOp
     if len(documents) == 1 or any(sum(map(is_language, row)) > 1 for row in rows):
         return choose_sheet(results, options, GUESSER)
     labels = labels_of_files([document.name for document in documents])
-    notes = [f"{each.name}: {each.note}" for each in documents if each.note]
-    if any(extent(row) > 1 for table in tables for row in table.top.values()):
-        notes.append(_("Of each row in a table, only the longest cell is used."))
+    texts = [
+        as_text(each, ReadOptions()) if isinstance(each, FoundTable) else each for each in documents
+    ]
+    notes = [f"{each.name}: {each.note}" for each in texts if each.note]
+    used = _("Of %(name)s, only the column “%(column)s” is used.")
+    notes += [used % vars(each) for each in texts if len(each.columns) > 1]
     skipped = [each for each in results if isinstance(each, Skipped)]
     notes += [f"{each.name}: {each.reason}" for each in skipped if not reason_to_skip(each.name)]
-    return _sheet([labels, list(map(_text, documents))], options, Found("", "", iter(())), notes)
+    doubtful = max(
+        texts, key=lambda each: (each.encoding not in ("", *SURE_ENCODINGS), bool(each.layout))
+    )
+    return _sheet([labels, ["".join(each.pieces) for each in texts]], options, doubtful, notes)
 
 
-def _read(name: str, data: bytes, options: ReadOptions) -> list[Result]:
-    results = read_whole(name, data, options, _LIMITS)
+def _read(files: Sequence[tuple[str, bytes]], options: ReadOptions) -> list[Result]:
+    def read(encoding: str) -> list[Result]:
+        chosen = replace(options, encoding=encoding)
+        return [each for name, data in files for each in read_whole(name, data, chosen, _LIMITS)]
+
+    results = read(options.encoding)
+    if options.encoding and len(results) > 1:  # the choice is for those that were a guess
+        pairs = zip(read(""), results, strict=False)
+        results = [new if getattr(old, "encoding_guessed", False) else old for old, new in pairs]
     if refused := [each for each in results if isinstance(each, Refused)]:
         raise ReadError(f"{refused[0].name}: {refused[0].reason}")
     return results
 
 
-def _text(document: Found) -> str:
-    if isinstance(document, FoundTable):
-        return "\n".join(max(row, key=len) for row in document.table.top.values())
-    return "".join(document.pieces)
-
-
 def _from_text(found: Found, options: ReadOptions) -> Sheet:
-    text, notes = _text(found), [found.note] if found.note else []
+    text, notes = "".join(found.pieces), [found.note] if found.note else []
     top = text.strip("\n").partition("\n")[0].rstrip()
     is_json = re.match(r"\s*(\[\s*)?\{", text)
     if "<tmx" in text[:1000]:
         return _sheet(_translation_units(text), options, found, notes)
     if is_json or "\t" in top or sum(map(is_language, re.split("[,;]", top))) > 1:
         again = replace(options, encoding="utf-8", read_as="json" if is_json else "table")
-        sheet = choose_sheet(_read(found.name, text.encode(), again), options, GUESSER)
+        sheet = choose_sheet(_read([(found.name, text.encode())], again), options, GUESSER)
         return replace(sheet, found=replace(found, format="csv"), notes=notes)
+    if text.count("\n") > MAX_CHARACTERS:
+        raise ReadError(_("It is too long. Keep the same few pages of each language."))
     lines = [line.strip() for line in text.split("\n")]
     if rows := flattened_table(lines):
         notes.append(_("This was read as a table with one paragraph in each cell. Check it."))

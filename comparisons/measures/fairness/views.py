@@ -56,7 +56,9 @@ def new_parallel_text(request: HttpRequest) -> HttpResponse:
             sheet = open_parallel(new["text"], form.sent, form.options())
             shown |= form.showing(sheet)
             parallel = parallel_in(sheet)
-            is_plain = sheet.found.format not in _TABLES and not new["roles"]
+            is_plain = not (
+                sheet.found.format in _TABLES or sheet.found.encoding_guessed or new["roles"]
+            )
             if form.is_confirmed() or (is_plain and sheet.layout.is_sure):
                 added = add_parallel_text(new["name"], parallel, by=user, source=new["source"])
                 return redirect("parallel-text", added.pk)

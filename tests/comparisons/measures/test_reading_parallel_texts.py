@@ -112,6 +112,13 @@ UPLOADED = {
     "a sheet each": {"cats.xlsx": workbook(English=[[x] for x in EN], German=[[x] for x in DE])},
     "Word headings": {"cats.docx": word(["English", *EN, "German", *DE])},
     "json lines": {"cats.jsonl": PASTED["json lines"].encode()},
+    "records each": {
+        f"{code}.jsonl": "\n".join(json.dumps({"text": line}) for line in lines).encode()
+        for code, lines in (("en", EN), ("de", DE))
+    },
+    "a table each": {
+        "a.xlsx": workbook(en=[["id", "text"], *enumerate(EN)], de=[["id", "text"], *enumerate(DE)])
+    },
     "tmx": {"cats.tmx": TMX.encode("utf-16")},
 }
 
@@ -162,7 +169,7 @@ def test_a_row_that_lacks_a_translation_is_left_out_everywhere():
     assert found.translations == BOTH
     assert found.notes == (
         "The column “Welsh” is left out.",
-        "Left out in every language, because a translation is missing: 1 of 3 rows.",
+        "Left out in every language, because a translation is missing: 1 of 3 rows (3).",
     )
 
 
@@ -195,6 +202,9 @@ def test_a_long_text_is_cut_at_the_same_line_in_every_language(monkeypatch):
         ({"cats.tmx": TMX[:200].encode()}, "damaged"),
         ({".DS_Store": b"\0"}, "no text"),
         ({f"{number}.txt": b"Hello." for number in range(61)}, "at most 60"),
+        ({"cats.json": b'{"en": "a\\ud83db", "de": "c d"}'}, "lone surrogate"),
+        ({"cats.csv": b"en,de\n" + b"a,b\n" * 500_000}, "too much text"),
+        ({"cats.txt": b"en\n" + b"a\n" * 500_000}, "too long"),
         ({"cats.json": b'{"en": "\\ud800", "de": "x"}'}, "lone surrogate"),
     ],
 )
@@ -214,9 +224,57 @@ def test_a_topic_and_notes_are_no_languages():
 
 
 def test_a_column_in_a_language_we_do_not_know_is_kept_and_the_guess_is_unsure():
-    text = "Unit\tEnglish\tGerman\tYoruba\nOne\tGood day.\tGuten Tag.\tẸ káàsán."
+    text = "Unit\ten\tde\tYoruba\nOne\tGood day.\tGuten Tag.\tẸ káàsán.\nOne\tNo.\tNein.\tRárá."
     layout = open_parallel(text, [], ReadOptions()).layout
     assert (layout.roles, layout.is_sure) == (["", "English", "German", "Yoruba"], False)
+
+
+@pytest.mark.parametrize(
+    ("text", "languages"),
+    [
+        (
+            "English (U.S.)\tSt. Lucian Creole\nRun.\tKouwi.",
+            ["English (U.S.)", "St. Lucian Creole"],
+        ),
+        (
+            "English\tGerman\tHakka\nThe fox ran far.\tDer Fuchs lief weit.\t狐走",
+            ["English", "German", "Hakka"],
+        ),
+        ("Serbian Latin script\tEnglish\nDa.\tYes.", ["Serbian Latin script", "English"]),
+        ("English\tKlingon\nyes\tHIja\nno\tno\nthanks\tqatlho", ["English", "Klingon"]),
+    ],
+)
+def test_unusual_languages_keep_their_names(text, languages):
+    assert list(pasted(text).translations) == languages
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("## St. Lucian Creole\nWina kouwi.\n## German\nLauf.\n## English\nRun.", "1"),
+        ("English\tGerman\t\na cat\teine Katze\tun chat", "3"),
+        ("id\ten\tde\n1\ta cat\teine Katze", "id"),
+    ],
+)
+def test_no_part_is_left_out_without_a_note(text, column):
+    assert pasted(text).notes == (f"The column “{column}” is left out.",)
+
+
+def test_an_encoding_is_picked_for_the_files_in_which_it_was_a_guess(teacher):
+    browser, path = browser_as(teacher), "/compare/fairness/texts/new/"
+    files = {"de.txt": "Wo, zum Bären?".encode(), "fr.txt": "Où ça?".encode("cp1252")}
+    first = browser.post(
+        path, {"name": "A", "file": [SimpleUploadedFile(*f) for f in files.items()]}
+    )
+    assert "The encoding is a guess" in first.text
+    second = browser.post(
+        path,
+        {"name": "A", "kept": first.context["kept"], "encoding": "cp1252", "roles": ["de", "fr"]},
+    )
+    assert second.context["parallel"].translations == {
+        "German": "Wo, zum Bären?",
+        "French": "Où ça?",
+    }
 
 
 HEADLESS = filled("{0}\tx\t{2}\n{1}\tx\t{3}")

@@ -138,6 +138,22 @@ def test_a_list_of_words_has_no_heading_until_the_teacher_says_so():
     assert (text.split(), result.layout.is_sure) == (["elephant", "name", "giraffe"], True)
 
 
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("ice cream\nbody\ncat\ndog\n", "body"),
+        ("English,German\ncat,Katze\nword,Wort\nowl,Eule\n", "Katze"),
+        ("We ran\nwe hid\nin the rain.\n\nChorus\nRun, fox, run away.\n", "we hid"),
+    ],
+)
+def test_a_word_further_down_is_no_heading(content, first):
+    assert first in text_of("a.csv", content)
+
+
+def test_a_column_that_is_asked_for_by_name_has_a_heading():
+    assert text_of("a.csv", "english,german\ncat,Katze\n", column="German") == "Katze\n"
+
+
 def test_every_guess_can_be_overruled():
     content = "a;text\nb;c,d\ne;f,g\n"
     assert text_of("a.csv", content) == "c,d\nf,g\n"

@@ -141,6 +141,11 @@ def test_smartart_follows_the_body():
     assert shown(docx(paragraph(run("Cycle")), parts=parts)) == ("Cycle\nEgg\n", "")
 
 
+def test_a_link_to_missing_footnotes_does_no_harm():
+    parts = {"word/_rels/document.xml.rels": links(a=("footnotes", "footnotes.xml"))}
+    assert shown(docx(paragraph(run("a")), parts=parts)) == ("a\n", "")
+
+
 def test_a_strict_docx_is_read():
     strict = "http://purl.oclc.org/ooxml"
     parts = {
@@ -216,6 +221,7 @@ def rtf(body):
 
 RTF_PAGES = {
     "hidden": (r"a{\v no}b\v no\v0 c\v no\plain d", "abcd\n"),
+    "deleted footnote": (r"a{\deleted\chftn{\footnote\pard\plain gone}}b", "ab\n"),
     "moved": (r"{\mvf b}a{\mvt b}", "ab\n"),
     "symbol font": (r"{\f3 m\'70\u-3999\'61}m{\f10 \'fc}{\f11 m}", "μπαm✓m\n"),
     "a word that names a font": (r"\f0 Symbol; and more", "Symbol; and more\n"),
