@@ -40,10 +40,14 @@ _KEYS = {role: list(map(_key, headings.split(","))) for role, headings in _HEADI
 _NAME_KEYS = {*_KEYS["name"], *_KEYS["first_name"], *_KEYS["preferred_name"], *_KEYS["surname"]}
 
 
+def is_name_heading(text: str) -> bool:
+    return _key(text) in _NAME_KEYS
+
+
 def _roles(columns: list[Column]) -> tuple[list[str], bool]:
     if not any(heading for heading, _ in columns):  # a name on each line, or “López, Ana”
         texts = "\n".join(text for _, cells in columns for text in cells)
-        odd = r"(?m)[;\t|@]|\d{3}|^\d" if len(columns) == 1 else r"[;\t|@\d]"
+        odd = r"(?m)[;\t|@]|\d{3}|^\d|,.*," if len(columns) == 1 else r"[;\t|@\d]"
         are_names = len(columns) < 3 and not re.search(odd, texts)
         return ["name" if are_names else ""] * len(columns), False
     place = {_key(heading): at for at, (heading, _) in reversed(list(enumerate(columns)))}
@@ -69,6 +73,6 @@ def _best(role: str, places: list[int], columns: list[Column]) -> int:
 
 GUESSER = Guesser(
     is_heading=lambda text: any(_key(text) in keys for keys in _KEYS.values()),
-    are_headings=lambda columns, _: any(_key(top) in _NAME_KEYS for top, _cells in columns),
+    are_headings=lambda columns, _: any(is_name_heading(top) for top, _cells in columns),
     roles=_roles,
 )

@@ -14,7 +14,7 @@ from tokenizers_app.readers.files import read_whole
 from tokenizers_app.readers.table import FoundTable, Row
 from tokenizers_app.tables.sheets import Sheet, choose_sheet
 
-from .columns import GUESSER
+from .columns import GUESSER, is_name_heading
 
 MOST_BYTES = 5 * 2**20
 _LIMITS = Limits(
@@ -78,14 +78,13 @@ def students_in(sheet: Sheet) -> Roster:
     """Each student once. Exports often list one for each section or guardian."""
     if not {"name", "first_name", "preferred_name", "surname"} & set(sheet.layout.roles):
         raise ReadError(_("No column of names was found. Say which column holds them."))
-    heading = sheet.table.top[sheet.layout.first_row] if sheet.layout.heading else None
     left_out: dict[int, str] = {}
     seen: dict[object, tuple[int, RosterEntry]] = {}
     for number, row in sheet.table.body(sheet.layout):
-        new = _entry(row, sheet.layout.roles)
+        new = _entry(row, sheet.layout.roles, ", " if sheet.table.separator == "," else " ")
         filled = [tidy_name(text) for text in row if text.strip()]
         has_id = new.student_id or new.canvas_id
-        is_note = len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or filled == heading)
+        is_note = len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or is_name_heading(filled[0]))
         if is_note or _NOT_A_STUDENT.fullmatch(new.name or (filled[0] if has_id else "")):
             left_out[number] = " ".join(filled)[:100]
             continue
@@ -101,13 +100,13 @@ def students_in(sheet: Sheet) -> Roster:
     return Roster([entry for _row, entry in seen.values()], left_out)
 
 
-def _entry(row: Row, roles: Row) -> RosterEntry:
+def _entry(row: Row, roles: Row, joiner: str) -> RosterEntry:
     def said(role: str) -> list[str]:
         cells = (tidy_name(text) for text, its in zip(row, roles, strict=False) if its == role)
         return [_DRESSED.sub(r"\1\2\3", text) for text in cells if text]
 
     first, last, whole = said("preferred_name") or said("first_name"), said("surname"), said("name")
-    name = ", ".join(whole) if whole and not (first and last) else " ".join(first + last)
+    name = joiner.join(whole) if whole and not (first and last) else " ".join(first + last)
     sections = (
         each[:SECTION_LENGTH] for each in re.split(", (?:and )?", ", ".join(said("section")))
     )

@@ -139,12 +139,19 @@ def test_no_pasted_name_is_lost(names):
     assert read_roster("\n".join(names)) == list(map(RosterEntry, names))
 
 
+@pytest.mark.parametrize(
+    ("text", "name"), [("Name\nFox, Ada\nHare, Bo", "Fox, Ada"), ("Ada\tFox\nBo\tHare", "Ada Fox")]
+)
+def test_a_name_in_two_cells_is_put_together_as_it_was_typed(text, name):
+    assert read_roster(text)[0] == RosterEntry(name)
+
+
 def test_the_surest_id_wins_though_a_pupil_has_none():
     students = read_roster("Student ID,Name,ID\n007,Ada Fox,1\n,Bob Hare,2")
     assert [each.student_id for each in students] == ["007", ""]
 
 
-@pytest.mark.parametrize("title", ["Class,7A\n", "Class,7A\nTeacher,Ms Owl\n\n"])
+@pytest.mark.parametrize("title", ["Class,7A,Period,3\n", "Class,7A\nTeacher,Ms Owl\n\n"])
 def test_a_line_that_names_the_class_is_no_heading(title):
     assert read_roster(f"{title}Name,Grade\nAda Fox,1") == [RosterEntry("Ada Fox")]
 

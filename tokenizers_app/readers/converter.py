@@ -7,6 +7,7 @@ thread-safe. Here a bad file costs one short-lived process, not the worker.
 import json
 import sys
 import time
+import traceback
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from pkgutil import resolve_name
@@ -21,7 +22,7 @@ from .results import Found, Limits, Note, ReadError, megabytes
 # Each takes the file's path and the limits, and yields text and notes.
 READERS = {kind: f"{kind}:read" for kind in ("docx", "epub", "html", "odt", "pdf", "rtf", "xlsx")}
 READERS |= {"odp": "odt:read", "pptx": "docx:read_slides", "xls": "xlsx:read", "ods": "xlsx:read"}
-REFUSED = 3
+REFUSED, DAMAGED = 3, 4
 
 
 def convert(name: str, format: str, content: Iterable[bytes], limits: Limits) -> Found:
@@ -31,14 +32,14 @@ def convert(name: str, format: str, content: Iterable[bytes], limits: Limits) ->
 
 def _note_then_text(reader: str, content: Iterable[bytes], limits: Limits) -> Iterator[str]:
     with TemporaryDirectory(prefix="bpe-read-") as name:
-        folder = Path(name)
+        folder, note = Path(name), Path(name, "note")
         with (folder / "in").open("wb") as copy:
             copy.writelines(content)
         if (status := _run([reader, name, json.dumps(vars(limits))], limits)) == REFUSED:
-            raise ReadError((folder / "note").read_text("utf-8"))
+            raise ReadError(note.read_text("utf-8"))
         if status:
-            raise ChildProcessError(f"{reader} ended with status {status}")
-        yield (folder / "note").read_text("utf-8")
+            raise ChildProcessError(note.read_text("utf-8") if status == DAMAGED else status)
+        yield note.read_text("utf-8")
         with (folder / "out").open("rb") as text:
             yield from decode(text, "utf-8")
 
@@ -77,3 +78,6 @@ def main() -> None:
     except ReadError as error:
         (folder / "note").write_text(str(error), "utf-8")
         sys.exit(REFUSED)
+    except Exception:
+        (folder / "note").write_text(traceback.format_exc(), "utf-8", "replace")
+        sys.exit(DAMAGED)

@@ -18,6 +18,7 @@ ROW_COST = 50  # in characters, so that short rows cannot be held without end
 TITLE_ROWS = 30
 SHOWN_ROWS = 8
 MAX_COLUMNS = 500
+TITLE = re.compile(r"[\d:]|(^|\t)\t")  # a date, a label, or cells merged above several columns
 NUMBER = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/TZ+-]*(?:[%)€]|[AP]M)?")
 
 
@@ -79,7 +80,7 @@ class Table:
                         f"that contains “{self.separator}”, or save the table as .xlsx."
                     )
                 row = self._folded(row, len(heading))
-            if len(row) == 1 or row != heading:
+            if self.is_headed or row != heading:
                 yield number, row
 
     def _start(self, options: ReadOptions, guess: Guesser) -> tuple[int, bool, bool]:
@@ -103,16 +104,18 @@ class Table:
 
     def _weight(self, full: int, known: Counter[int], guess: Guesser, number: int) -> int:
         """How much a row is like the heading. Any but the first full one needs two signs."""
-        row, title = self.top[number], "".join(self.top[full])
+        row, title = self.top[number], "\t".join(self.top[full]).rstrip()
         follows_gap = number - 1 not in self.top or self.top[number - 1][0].startswith("# ")
-        follows_title = number > full and (follows_gap or bool(re.search(r"[\d:]", title)))
+        follows_title = number > full and (follows_gap or bool(TITLE.search(title)))
         is_word = number <= 4 and follows_gap and len(" ".join(row).split()) == 1
         if number == full:
             weight = known[number] + (extent(row) > 1 and any(text[-1:] == "?" for text in row))
         elif known[number] > 1:
             weight = known[number]
         elif (
-            follows_title and extent(row) >= extent(self.top[full]) and not any(map(is_value, row))
+            follows_title
+            and extent(row) >= min(2, extent(self.top[full]))
+            and not any(map(is_value, row))
         ):
             weight = known[number] or is_word
         else:

@@ -13,7 +13,7 @@ from tokenizers_app.readers.table import Column, Guesser, cell, is_value
 from tokenizers_app.tables.sheets import Sheet
 
 from ...models import LANGUAGE_LENGTH
-from .languages import is_language, language_name
+from .languages import is_full_name, is_language, language_name
 
 MAX_LANGUAGES = 60
 # Of all translations together: they are encoded while a request waits.
@@ -55,7 +55,8 @@ def _roles(columns: list[Column]) -> tuple[list[str], bool]:
 
 
 def _are_languages(cells: Sequence[str]) -> bool:
-    return sum(map(is_language, cells)) > max(1, len(cells) / 2)
+    names = [text for text in cells if is_full_name(text) or not text.istitle()]  # not “Hi” or “No”
+    return sum(map(is_language, names)) > max(1, len(cells) / 2)
 
 
 def _is_text(heading: str, cells: Sequence[str]) -> bool:

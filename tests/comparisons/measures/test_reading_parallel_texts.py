@@ -240,6 +240,7 @@ def test_a_column_in_a_language_we_do_not_know_is_kept_and_the_guess_is_unsure()
             "English\tGerman\tHakka\nThe fox ran far.\tDer Fuchs lief weit.\t狐走",
             ["English", "German", "Hakka"],
         ),
+        ("en\tde\nHi\tHallo\nNo\tNein", ["English", "German"]),
         ("Serbian Latin script\tEnglish\nDa.\tYes.", ["Serbian Latin script", "English"]),
         ("English\tKlingon\nyes\tHIja\nno\tno\nthanks\tqatlho", ["English", "Klingon"]),
     ],

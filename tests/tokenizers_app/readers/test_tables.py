@@ -150,6 +150,10 @@ def test_a_word_further_down_is_no_heading(content, first):
     assert first in text_of("a.csv", content)
 
 
+def test_merged_cells_above_the_heading_are_a_title():
+    assert text_of("a.csv", "Who,,Work\nNo,Student,Story\n1,Ana,It rained.\n") == "It rained.\n"
+
+
 def test_a_column_that_is_asked_for_by_name_has_a_heading():
     assert text_of("a.csv", "english,german\ncat,Katze\n", column="German") == "Katze\n"
 
