@@ -56,13 +56,19 @@ FORMATS: dict[str, Callable[[Sequence[str]], bytes]] = {
 }
 
 
+def cpu_seconds() -> float:
+    """Of this process, and of the converters that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def reader_seconds(name: str, content: bytes) -> float:
-    began = sum(os.times()[:4])  # with the converter's process
+    began = cpu_seconds()
     for result in read_file(name, io.BytesIO(content)):
         if not isinstance(result, Found):
             raise SystemExit(result)
         sum(map(len, result.pieces))
-    return sum(os.times()[:4]) - began
+    return cpu_seconds() - began
 
 
 def upload_seconds(api: Api, content: bytes) -> float:

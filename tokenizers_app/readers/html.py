@@ -24,16 +24,21 @@ def read_page(utf8: bytes) -> Scraps:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     root = parse(utf8, parser)
     roots = [] if root is None else [root, *root.itersiblings()]  # more may follow </html>
-    return finished(END_LINE.join(["", *map(_text, roots), ""]), flows=True)
+    scraps: list[str] = []
+    for each in roots:
+        _add_text(each, scraps)
+    return finished("".join([*scraps, END_LINE]), flows=True)
 
 
-def _text(element: Element, is_verbatim: bool = False) -> str:
+def _add_text(element: Element, scraps: list[str], is_verbatim: bool = False) -> None:
     if element.tag in UNSEEN or "hidden" in element.attrib:
-        return ""
-    text = element.text or ""
+        return
+    text, edge = element.text or "", END_LINE if element.tag in BLOCKS else ""
     if element.tag in ("pre", "textarea"):  # a line end straight after it belongs to the markup
         text, is_verbatim = text.removeprefix("\n"), True
     kept = KEEP_SPACES if is_verbatim else {}
-    inner = [_text(child, is_verbatim) + (child.tail or "").translate(kept) for child in element]
-    text = (BREAK if element.tag == "br" else "") + text.translate(kept) + "".join(inner)
-    return END_LINE + text + END_LINE if element.tag in BLOCKS else text
+    scraps += [BREAK + END_LINE if element.tag == "br" else edge, text.translate(kept)]
+    for child in element:
+        _add_text(child, scraps, is_verbatim)
+        scraps.append((child.tail or "").translate(kept))
+    scraps.append(edge)

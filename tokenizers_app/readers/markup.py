@@ -16,7 +16,7 @@ Scraps = Iterator[str | Note]
 # Marks in the text, from the characters that Unicode keeps for a program's own use.
 SPACE, TAB, LF = map(chr, range(0xFDD0, 0xFDD3))  # that do not collapse
 END_LINE = "\ufdd3"  # ends the line, unless the line is empty
-BREAK = f"{END_LINE}\ufddf{END_LINE}"  # a line end that takes the spaces around it
+BREAK = "\ufddf"  # a line end that takes the space before it
 OBJECT, EQUATION, CONTROL, HIDDEN_SLIDE, SPEAKER_NOTES = map(chr, range(0xFDD4, 0xFDD9))
 NOTES = {
     OBJECT: "The text of a chart, an equation or an embedded file was left out.",
@@ -25,6 +25,8 @@ NOTES = {
     HIDDEN_SLIDE: "Hidden slides were left out.",
     SPEAKER_NOTES: "Speaker notes were left out.",
 }
+NOTE_MARKS = re.compile(f"[{''.join(NOTES)}]")
+SPACES = re.compile("[ \t\n\r\f]{2,}|[\t\n\r\f]")
 
 
 def parse(data: bytes, parser: etree.XMLParser) -> Element | None:
@@ -71,10 +73,11 @@ def finished(text: str, flows: bool = False) -> Scraps:
     yield from (Note(note) for mark, note in NOTES.items() if mark in text)
     if re.search("[\uf020-\uf0ff]", text):
         yield Note("Some characters are in a symbol font with no known letters. Check the text.")
-    text = re.sub(f"[{''.join(NOTES)}]", "", text)
-    if flows:
-        text = re.sub("[ \t\n\r\f]{2,}|[\t\n\r\f]", " ", text)
-        text = text.replace(f" {END_LINE}", END_LINE).replace(f"{END_LINE} ", END_LINE)
-        text = text.replace(BREAK, "\n").replace(SPACE, " ").replace(TAB, "\t").replace(LF, "\n")
-    text = re.sub(f"\n{END_LINE}+", "\n", text.lstrip(END_LINE))
-    yield re.sub(f"{END_LINE}+", "\n", text)
+    parts = text.split(END_LINE)
+    for number, part in enumerate(parts, 1):
+        part = NOTE_MARKS.sub("", part)
+        if flows:
+            part = SPACES.sub(" ", part).strip(" ").replace(f" {BREAK}", LF).replace(BREAK, LF)
+            part = part.replace(SPACE, " ").replace(TAB, "\t").replace(LF, "\n")
+        is_open = part and not part.endswith("\n") and number < len(parts)
+        yield f"{part}\n" if is_open else part
