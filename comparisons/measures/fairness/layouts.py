@@ -63,7 +63,8 @@ def _is_text(heading: str, cells: Sequence[str]) -> bool:
     word = heading.casefold().rstrip(".s")
     is_key = word in _KEY_HEADINGS and all(text.isascii() and " " not in text for text in cells)
     is_remark = word in _REMARK_HEADINGS or word.endswith((" note", " comment"))
-    return any(map(str.isalpha, "".join(cells))) and not is_key and not is_remark
+    has_words = any(map(str.isalpha, "".join(cells))) or not "".join(cells).isascii()
+    return (has_words or (is_full_name(heading) and bool(cells))) and not is_key and not is_remark
 
 
 def _is_usual(heading: str) -> bool:

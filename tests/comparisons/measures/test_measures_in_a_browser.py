@@ -58,6 +58,9 @@ def test_a_teacher_measures_their_own_parallel_text(site, new_page):
         {"name": "farm.csv", "mimeType": "text/csv", "buffer": table}
     )
     follow(page.get_by_role("button", name="Add parallel text"))
+    expect(page.get_by_label("Column 2")).to_have_value("=Hindi")
+    assert_accessible(page)
+    follow(page.get_by_role("button", name="Add parallel text"))
     assert_accessible(page)
     follow(page.get_by_role("link", name="See who pays more"))
     page.get_by_label("Tokenizer", exact=True).select_option(tokenizer)

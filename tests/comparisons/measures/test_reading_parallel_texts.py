@@ -241,6 +241,7 @@ def test_a_column_in_a_language_we_do_not_know_is_kept_and_the_guess_is_unsure()
             ["English", "German", "Hakka"],
         ),
         ("en\tde\nHi\tHallo\nNo\tNein", ["English", "German"]),
+        ("English\tEmoji\tGerman\nA fox.\t🦊\t3,5", ["English", "Emoji", "German"]),
         ("Serbian Latin script\tEnglish\nDa.\tYes.", ["Serbian Latin script", "English"]),
         ("English\tKlingon\nyes\tHIja\nno\tno\nthanks\tqatlho", ["English", "Klingon"]),
     ],
