@@ -66,11 +66,14 @@ def _linked(archive: ZipFile, name: str, *kinds: str) -> list[Element]:
 class _Text:
     def __init__(self, paragraph_end: str) -> None:
         self.paragraph_end, self.instruction = paragraph_end, ""
+        self.fields: list[bool] = []  # for each open one, whether its instruction still goes on
         self.styles: dict[str, tuple[str, dict[str, str]]] = {}
 
     def of(self, element: Element, look: dict[str, str] | None = None) -> str:
         look, end = look or {}, ""
         match element.tag:
+            case "t" if any(self.fields):  # a field's result, within another's instruction
+                return ""
             case "t" if not len(element):  # SmartArt has a <t> around its paragraphs
                 text = in_font(element.text or "", look.get("font", ""))
                 return in_font(text, look.get("sym", ""), PRIVATE)
@@ -80,12 +83,14 @@ class _Text:
                 self.instruction += element.text or ""
             case "fldChar":
                 end, self.instruction = field_text(self.instruction), ""
+                then = {"begin": [*self.fields, True], "separate": [*self.fields[:-1], False]}
+                self.fields = then.get(element.get("fldCharType"), self.fields[:-1])
             case "textpath" if element.get("string"):  # WordArt
                 return END_LINE + element.get("string") + END_LINE
             case "tc":
                 end = END_LINE
             case "p":
-                look = inherited(self.styles, _value(element, "pPr/pStyle"))
+                look, self.fields = inherited(self.styles, _value(element, "pPr/pStyle")), []
                 is_drop_cap = element.xpath("pPr/framePr[@dropCap='drop' or @dropCap='margin']")
                 runs_on = is_drop_cap or (look | _look(element.find("pPr"))).get("hidden")
                 end = "" if runs_on else self.paragraph_end

@@ -34,6 +34,9 @@ def read(path: Path, limits: Limits) -> Scraps:
 
     def text_of(element: Element, font: str) -> str:
         tag, look = element.tag, inherited(styles, element.get("style-name")) | dict(element.attrib)
+        if tag in ("p", "h", "span") and look.get("display") == "none":
+            spans = ((span, inherited(styles, span.get("style-name"))) for span in element)
+            return "".join(text_of(s, font) for s, own in spans if own.get("display") == "true")
         if HIDING & look.items() or element.findall("hidden-paragraph[@is-hidden='true']"):
             return markup.HIDDEN_SLIDE if tag == "page" else ""
         if tag in UNSEEN or (tag == "title" and element.getparent().tag not in ("p", "h", "span")):

@@ -18,13 +18,14 @@ FONT = re.compile(r"\\f(\d+)(?:\s|\\\w+|\{\\\*[^{}]*\}){0,30}+([^\\{};]{0,99})[^
 WORD_ART = re.compile(r"\\sp\s*\{\\sn gtextUNICODE\}\s*\{\\sv ([^{}]+)\}")
 CELL_ENDS_TWICE = re.compile(r"(?<!\\)\\par(?=[\s}]+\\cell(?![a-z]))")  # as pandoc writes it
 # striprtf would skip these groups, put bars between cells, and add each link's address.
-REWRITES = dict.fromkeys(["shp", "shpgrp", "shpinst", "do", "field", "row"], "{}")
+REWRITES = dict.fromkeys(["shp", "shpgrp", "shpinst", "do", "field", "row", "upr", "ud"], "{}")
 REWRITES |= {"shptxt": END_LINE, "dptxbxtext": END_LINE, "cell": r"\par ", "nestcell": r"\par "}
 REWRITES |= {"zwj": "\u200d", "zwnj": "\u200c", "object": OBJECT, "mmath": OBJECT, "ffl": CONTROL}
 # These groups come through between two marks, to be dealt with as text.
 GROUPS = {"footnote": "\ufde0\ufde1", "fldinst": "\ufde2\ufde3"}
-HIDING = {"v", "deleted", "mvf", "pict", "objdata", "listtext", "unseen"}
-RESETS = {"plain": {"f", "v", "deleted", "mvf"}, "pard": {"dropcapt"}}
+HIDING = {"v", "deleted", "mvf", "pict", "objdata", "listtext", "upr", "unseen"}
+# \upr holds a text twice: in the code page, and then under \ud in Unicode.
+RESETS = {"plain": {"f", "v", "deleted", "mvf"}, "pard": {"dropcapt"}, "ud": {"upr"}}
 
 
 def read(path: Path, limits: Limits) -> Scraps:

@@ -26,13 +26,14 @@ def paragraph(*runs, formatting=""):
     return f"<w:p><w:pPr>{formatting}</w:pPr>{''.join(runs)}</w:p>"
 
 
-def field(instruction, result=None):
-    def mark(kind):
-        return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+def mark(kind):
+    return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
 
+
+def field(instruction, result=None, inner=""):
     stored = "" if result is None else mark("separate") + run(result)
     words = "".join(f"<w:r><w:instrText>{w} </w:instrText></w:r>" for w in instruction.split(" "))
-    return mark("begin") + words + stored + mark("end")
+    return mark("begin") + words + inner + stored + mark("end")
 
 
 BOX = f"<w:txbxContent>{paragraph(run('Box'))}</w:txbxContent>"
@@ -43,6 +44,11 @@ WORD_PAGES = {
         "On Monday\n",
     ),
     "complex field": (paragraph(run("Page "), field("PAGE", "7")), "Page 7\n"),
+    "field in an instruction": (
+        paragraph(field("IF", "Dear Ada", inner=field("MERGEFIELD Title", "Ms")), run(",")),
+        "Dear Ada,\n",
+    ),
+    "field that never ends": (paragraph(run("a"), mark("begin")) + paragraph(run("b")), "a\nb\n"),
     "symbol field": (paragraph(field(r'SYMBOL 112 \f "Symbol" \s 12')), "π\n"),
     "prompt field": (paragraph(field("MACROBUTTON NoMacro Type here")), "Type here\n"),
     "ruby field": (paragraph(field(r"EQ \* jc2 \o\ad(\s\up 9(くも),雲)")), "雲\n"),
@@ -181,6 +187,12 @@ ODT_PAGES = {
         '<style name="P1" parent-style-name="Key"/><p style-name="P1">no</p><p>a</p>',
         "a\n",
     ),
+    "shown words in a hidden paragraph": (
+        '<style name="Key"><text-properties display="none"/></style>'
+        '<style name="T1"><text-properties display="true"/></style>'
+        '<p style-name="Key">no<span style-name="T1">a</span><span>no</span></p><p>b</p>',
+        "a\nb\n",
+    ),
     "title field": ("<p>In <title>Foxes</title></p>", "In Foxes\n"),
     "alt text": ("<p>a<frame><image/><svg:title>no</svg:title></frame>b</p>", "ab\n"),
     "note in a deletion": (
@@ -239,6 +251,8 @@ RTF_PAGES = {
     ),
     "box in a page header": (r"{\header{\shp{\*\shpinst{\shptxt no\par}}}}a", "a\n"),
     "binary picture": ("{\\pict\\bin3 }\\\x81}caf\xe9", "café\n"),
+    "text kept twice": (r"a{\upr{?}{\*\ud{\u955?}}}b", "aλb\n"),
+    "hidden text kept twice": (r"a{\v{\upr{?}{\*\ud{\u955?}}}}b", "ab\n"),
     "joiners": (r"a\zwnj b\zwj c", "a\u200cb\u200dc\n"),
 }
 
