@@ -83,14 +83,17 @@ class _Text:
                 self.instruction += element.text or ""
             case "fldChar":
                 end, self.instruction = field_text(self.instruction), ""
-                then = {"begin": [*self.fields, True], "separate": [*self.fields[:-1], False]}
-                self.fields = then.get(element.get("fldCharType"), self.fields[:-1])
+                if (mark := element.get("fldCharType")) != "begin":
+                    del self.fields[-1:]
+                if mark in ("begin", "separate"):
+                    self.fields.append(mark == "begin")
             case "textpath" if element.get("string"):  # WordArt
                 return END_LINE + element.get("string") + END_LINE
             case "tc":
                 end = END_LINE
             case "p":
-                look, self.fields = inherited(self.styles, _value(element, "pPr/pStyle")), []
+                self.fields.clear()  # so that one which never ends hides no later paragraph
+                look = inherited(self.styles, _value(element, "pPr/pStyle"))
                 is_drop_cap = element.xpath("pPr/framePr[@dropCap='drop' or @dropCap='margin']")
                 runs_on = is_drop_cap or (look | _look(element.find("pPr"))).get("hidden")
                 end = "" if runs_on else self.paragraph_end

@@ -63,7 +63,7 @@ def _is_text(heading: str, cells: Sequence[str]) -> bool:
     word = heading.casefold().rstrip(".s")
     is_key = word in _KEY_HEADINGS and all(text.isascii() and " " not in text for text in cells)
     is_remark = word in _REMARK_HEADINGS or word.endswith((" note", " comment"))
-    has_words = any(map(str.isalpha, "".join(cells))) or not "".join(cells).isascii()
+    has_words = any(not char.isascii() or char.isalpha() for char in "".join(cells))  # or emoji
     return (has_words or (is_full_name(heading) and bool(cells))) and not is_key and not is_remark
 
 
