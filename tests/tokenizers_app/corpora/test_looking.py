@@ -137,7 +137,8 @@ def test_the_download_is_the_text_under_a_safe_name(browser, teacher):
 @pytest.mark.parametrize("at", ["20001", "9" * 30])
 def test_a_long_document_is_shown_a_page_at_a_time(browser, teacher, at):
     corpus = make_corpus(teacher, "x" * 20_000 + "the end")
-    page = browser.get(f"/corpora/{corpus.pk}/documents/{corpus.documents.get().pk}/?at={at}").text
+    shown = browser.get(f"/corpora/{corpus.pk}/documents/{corpus.documents.get().pk}/?at={at}")
+    page = shown.text.replace(str(shown.context["csrf_token"]), "")  # random, so it may hold "xxx"
     assert "the end" in page
     assert "xxx" not in page
 
