@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from .choices.places import Choices, Tokens
 from .cutting import RuleCutter
@@ -13,6 +13,9 @@ from .rules import DROPS_SPACE, Rules
 from .spelling import display_text
 from .trace import Token, Trace
 from .vocabulary import AddedToken, Marks, Piece
+
+if TYPE_CHECKING:
+    from .kernels.compiling import Array
 
 # How cuts are chosen inside a chunk: by replaying merges, longest piece first, or by Viterbi.
 Method = Literal["merges", "longest", "likeliest"]
@@ -153,6 +156,14 @@ class BaseTokenizer(ABC):
     ) -> list[int]:
         """The ids of `tokens`."""
         return [token.id for token in self.tokens(text, merges, allow_special)]
+
+    def encode_array(
+        self, text: str, merges: int | None = None, allow_special: bool = False
+    ) -> "Array":
+        """The ids of `encode`, as a NumPy array of `int32`."""
+        import numpy as np
+
+        return np.array(self.encode(text, merges, allow_special), np.int32)
 
     def decode_in_pieces(self, ids: Sequence[int]) -> Iterator[str]:
         """The text of `decode`, which a tokenizer may give without holding all of it."""
