@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "bpe_site.middleware.OutageMiddleware",
     "bpe_site.middleware.refuse_nul",
     "bpe_site.middleware.refuse_large_bodies",
@@ -214,6 +215,9 @@ CONTENT_SECURITY_POLICY = {
         "img-src": [SELF, "data:", "blob:"],
     }
 }
+# An embedded comparison in a sandboxed frame has no origin. It may ask these, with no cookie.
+CORS_ALLOWED_ORIGINS = ["null"]
+CORS_URLS_REGEX = r"^/api/v1/(compare/(traces|vocabularies)|explain|tokenizers/\w+/encoder)/$"
 
 BPE_SITE_URL = env.str("BPE_SITE_URL", "").rstrip("/")
 _site = urlsplit(BPE_SITE_URL)

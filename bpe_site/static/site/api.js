@@ -30,19 +30,21 @@ export function requestKey(url, data) {
   return requestKeys.get(content);
 }
 
-/** Answers with the JSON body, or throws an ApiError whose message is fit to show. */
-export async function request(method, url, data, { signal, keepalive, asFile = false, once = false } = {}) {
-  const headers = { Accept: "application/json", "X-CSRFToken": csrfToken() };
+/** Answers with the JSON body, or throws an ApiError whose message is fit to show. Other options go to `fetch`. */
+export async function request(method, url, data, { asFile = false, once = false, ...options } = {}) {
+  const headers = { Accept: "application/json" };
+  // A page in another site's frame acts for nobody, and in a sandbox even reading cookies throws.
+  if ("embedded" in document.body.dataset) options.credentials = "omit";
+  if (options.credentials !== "omit") headers["X-CSRFToken"] = csrfToken();
   if (once) headers["Request-Key"] = requestKey(url, data);
   const isJson = data !== undefined && !(data instanceof FormData);
   if (isJson) headers["Content-Type"] = "application/json";
   let response;
   try {
     response = await fetch(url, {
+      ...options,
       method,
       headers,
-      signal,
-      keepalive,
       body: isJson ? JSON.stringify(data) : data,
     });
   } catch (error) {
