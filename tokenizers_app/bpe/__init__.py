@@ -3,8 +3,10 @@
 Code outside it imports only these names, those of `formats`, and the `reference` modules.
 """
 
-from .algorithms import ALGORITHMS, TRAINABLE, restore, store
+from .algorithms import ALGORITHMS, TRAINABLE, encoder_json, restore, store
 from .base import BaseTokenizer
+from .browser.encoders import ENCODER_VERSION
+from .browser.traces import trace_json
 from .choices.longest import LongestPiece
 from .choices.paths import Arc, BestPaths
 from .choices.places import Lack
@@ -27,6 +29,7 @@ __all__ = [
     "ALGORITHMS",
     "CHOICES",
     "DROPS_SPACE",
+    "ENCODER_VERSION",
     "INSIDE_WORD",
     "MAX_TOKEN_BYTES",
     "NORMAL_FORMS",
@@ -60,6 +63,7 @@ __all__ = [
     "base_size",
     "count_chunks",
     "display_text",
+    "encoder_json",
     "families",
     "make_recipe",
     "marks_for",
@@ -68,6 +72,7 @@ __all__ = [
     "split_special",
     "split_text",
     "store",
+    "trace_json",
     "train",
     "train_on_chunks",
     "unspell",

@@ -1,4 +1,4 @@
-"""How each kind of tokenizer is trained, stored, restored and exported."""
+"""How each kind of tokenizer is trained, stored, restored, exported and sent to a browser."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Any
 
 from . import storage
 from .base import BaseTokenizer
+from .browser import encoders
 from .characters.tokenizer import CharacterTokenizer
 from .characters.training import character_base_size, train_characters
 from .count import ChunkCounts
@@ -34,6 +35,7 @@ class Algorithm:
     split: str = "gpt2"  # its usual split rule
     settings: tuple[str, ...] = _MERGING  # the fields of a `Recipe` that apply to it
     base_size: Callable[[ChunkCounts, Recipe], int] = lambda counts, recipe: 256
+    encoder: Callable[[Any], encoders.Json | None] = lambda tokenizer: None
 
     @property
     def size_setting(self) -> str:
@@ -52,6 +54,7 @@ ALGORITHMS = {
             "tiktoken": writers.as_tiktoken,
             "csv": writers.as_csv,
         },
+        encoder=encoders.of_bpe,
     ),
     CharacterTokenizer.kind: Algorithm(
         CharacterTokenizer,
@@ -66,6 +69,7 @@ ALGORITHMS = {
         split="words",
         settings=(*_MERGING, "end_of_word"),
         base_size=character_base_size,
+        encoder=encoders.of_characters,
     ),
     WordPieceTokenizer.kind: Algorithm(
         WordPieceTokenizer,
@@ -80,6 +84,7 @@ ALGORITHMS = {
         split="bert",
         settings=(*_MERGING, "score"),
         base_size=wordpiece_base_size,
+        encoder=encoders.of_wordpiece,
     ),
     UnigramTokenizer.kind: Algorithm(
         UnigramTokenizer,
@@ -90,6 +95,7 @@ ALGORITHMS = {
         split="spaces",
         settings=("vocab_size", "min_count", "ties", "fit"),
         base_size=unigram_base_size,
+        encoder=encoders.of_unigram,
     ),
     LibraryTokenizer.kind: Algorithm(
         LibraryTokenizer,
@@ -115,3 +121,8 @@ def restore(stored: Stored) -> BaseTokenizer:
     if stored.spec["format"] > storage.FORMAT or stored.kind not in ALGORITHMS:
         raise TokenizerError("A newer BPE Classroom saved this tokenizer. Upgrade to use it.")
     return ALGORITHMS[stored.kind].restore(stored)
+
+
+def encoder_json(tokenizer: BaseTokenizer) -> encoders.Json | None:
+    """The whole tokenizer for `encoder.js`, or None if only Python can run it."""
+    return ALGORITHMS[tokenizer.kind].encoder(tokenizer)

@@ -16,6 +16,7 @@ from classrooms.api.shareable import ShareableViewSet
 from ..engines import engine_for, refusals_as
 from ..models import Tokenizer
 from . import serializers
+from .encoders import encoder_response
 from .merges import find_ranks, merge_row
 from .publishing import privacy_warning
 from .rounds import round_rows
@@ -73,6 +74,15 @@ class TokenizerViewSet(ShareableViewSet):
         """The rounds of pruning of a Unigram that was trained here. Other kinds have none."""
         rows: Any = round_rows(engine_for(self.get_object()).rounds)
         return self.get_paginated_response(self.paginate_queryset(rows))
+
+    @extend_schema(responses={200: {"type": "object", "nullable": True}, 304: None})
+    @action(detail=True)
+    def encoder(self, request: Request, pk: str) -> HttpResponseBase:
+        """The whole tokenizer for the pages' own script, or null if only the server can run it.
+
+        Its form changes with that script. For a lasting one, see `export/`.
+        """
+        return encoder_response(request, self.get_object())
 
     @extend_schema(request=serializers.EncodeSerializer, responses=serializers.EncodingSerializer)
     @action(detail=True, methods=["post"], permission_classes=[AllowAny])

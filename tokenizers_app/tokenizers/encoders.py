@@ -1,0 +1,48 @@
+"""A stored tokenizer as the download with which a browser encodes for itself."""
+
+import gzip
+import threading
+
+import orjson
+from cachetools import LRUCache, cached
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import get_conditional_response
+
+from bpe_common.costs import COPIED_FOR_A_BYTE, spend
+
+from ..bpe import ENCODER_VERSION, encoder_json
+from ..engines import engine_for
+from ..models import Tokenizer
+
+# Beyond so many merges, or scores of all rounds, the download passes about 5 MB.
+_MOST_ROWS = 1_000_000
+
+
+@cached(
+    LRUCache(64 * 2**20, getsizeof=len),
+    key=lambda tokenizer: tokenizer.pk,
+    condition=threading.Condition(),  # a class that asks at once has it written once
+)
+def encoder_bytes(tokenizer: Tokenizer) -> bytes:
+    """Its `encoder_json`, gzipped. That is `null` if it stays on the server."""
+    engine = engine_for(tokenizer)
+    rows = len(engine.steps) + sum(each.size for each in engine.rounds)
+    encoder = encoder_json(engine) if rows <= _MOST_ROWS else None
+    return gzip.compress(orjson.dumps(encoder), compresslevel=4, mtime=0)
+
+
+def encoder_response(request: HttpRequest, tokenizer: Tokenizer) -> HttpResponse:
+    """A tokenizer never changes, but who may see it does. So a browser asks, and gets a 304."""
+    etag = f'W/"{ENCODER_VERSION}"'
+    headers = {"ETag": etag, "Cache-Control": "private, no-cache", "Vary": "Accept-Encoding"}
+    response = HttpResponse(content_type="application/json", headers=headers)
+    response = get_conditional_response(request, etag, response=response) or response
+    if response.status_code == 200:
+        data = encoder_bytes(tokenizer)
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            response["Content-Encoding"] = "gzip"
+        else:
+            data = gzip.decompress(data)
+        spend(request, len(data) // COPIED_FOR_A_BYTE)
+        response.content = data
+    return response
