@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed, ParseError
@@ -17,8 +18,6 @@ from rest_framework.request import Request
 from classrooms.api_tokens import TokenAuthentication
 from classrooms.models import User
 from classrooms.permissions import student_quota
-
-from .sessions import SessionStore
 
 _BYTES_PER_CHARACTER = 48  # the longest request is to decode: four ids of up to twelve bytes
 _SMALLEST_LIMIT = 4_800_000

@@ -81,9 +81,14 @@ def refuse_large_bodies(get_response: Handler) -> Handler:
 
 
 def refuse_nul(get_response: Handler) -> Handler:
-    """Refuses NUL in an admin address, where PostgreSQL would raise. Elsewhere it may be text."""
+    """Refuses NUL where PostgreSQL would raise: in an admin address or a session's key.
+
+    Elsewhere it may be text.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
+        if "\0" in request.COOKIES.get(settings.SESSION_COOKIE_NAME, ""):
+            del request.COOKIES[settings.SESSION_COOKIE_NAME]
         if request.path.startswith("/admin/") and "%00" in request.get_full_path():
             message = "The address holds a NUL character. Go back and remove it."
             return HttpResponseBadRequest(message, content_type="text/plain")

@@ -5,17 +5,13 @@ import os
 from importlib import import_module
 
 from django.conf import settings
-from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 
 from tokenizers_app.bpe import warm_up
 
-from .connections import trust_quiet_connections
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bpe_site.settings")
 
 application = get_wsgi_application()
-request_started.connect(trust_quiet_connections)
 import_module(settings.ROOT_URLCONF)
 warm_up()
 # What is loaded now stays for good, and a full collection would walk it all, mid-request.

@@ -10,13 +10,10 @@ from rest_framework.exceptions import AuthenticationFailed
 
 from bpe_common.ids import digest, new_key
 
-from .lookup import active_user
 from .models import ApiToken, User
-from .prepared import Prepared
 
 # Noting every use would turn each read into a write.
 _NOTE_USE_EVERY = timedelta(hours=1)
-_with_digest = Prepared(lambda value: ApiToken.objects.filter(digest=value).order_by(), str)
 
 
 def create_api_token(user: User, name: str) -> str:
@@ -27,10 +24,13 @@ def create_api_token(user: User, name: str) -> str:
 
 
 def find_api_token(key: str) -> ApiToken | None:
-    token = next(iter(_with_digest(digest(key))), None)
-    if token is None or (user := active_user(token.user_id)) is None:
+    try:
+        token = ApiToken.objects.select_related("user").get(
+            digest=digest(key), user__is_active=True
+        )
+    except ApiToken.DoesNotExist:
         return None
-    token.user, now = user, timezone.now()
+    now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > _NOTE_USE_EVERY:
         ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
     return token

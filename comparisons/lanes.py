@@ -3,13 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Self
 
 from django.http import Http404
 
 from classrooms.models import Visitor
-from classrooms.prepared import PreparedForVisitor
 from tokenizers_app.bpe import BaseTokenizer
 from tokenizers_app.engines import engine_for
 from tokenizers_app.models import Tokenizer
@@ -58,18 +56,8 @@ class Lane:
 
 def visible_lanes(choices: Sequence[LaneChoice], user: Visitor) -> list[Lane]:
     """The lanes that the user may see, in the order chosen."""
-    ids = {choice.id for choice in choices}
-    rows = _visible_among(len(ids))(user, *ids) if ids else []
-    found = {tokenizer.pk: tokenizer for tokenizer in rows}
+    found = Tokenizer.objects.visible_to(user).in_bulk({choice.id for choice in choices})
     return [_lane(found[choice.id], choice) for choice in choices if choice.id in found]
-
-
-@lru_cache(MAX_LANES)
-def _visible_among(count: int) -> PreparedForVisitor[Tokenizer]:
-    return PreparedForVisitor(
-        lambda user, *ids: Tokenizer.objects.visible_to(user).filter(pk__in=ids).order_by(),
-        *[str] * count,
-    )
 
 
 def open_lanes(choices: Sequence[LaneChoice], user: Visitor) -> list[Lane]:

@@ -8,7 +8,6 @@ from django.http import HttpRequest
 from bpe_common.throttling import TooManyGuesses, address_of
 
 from ..guessing import Allowance, fingerprint, limited
-from ..lookup import active_user
 from ..models import User
 from ..names import as_username
 from .browsers import browser_known_to
@@ -24,9 +23,6 @@ _AT_ONE_ACCOUNT_WHEN_SUSPECT = 3
 
 
 class LimitedBackend(ModelBackend):
-    def get_user(self, user_id: int) -> User | None:
-        return active_user(user_id)
-
     def authenticate(
         self,
         request: HttpRequest | None,

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from classrooms.models import Role, Visitor
-from classrooms.prepared import PreparedForVisitor
 from tokenizers_app.models import Merge, Tokenizer
 
 from ..markup.header import Pointer, read_header
@@ -17,30 +16,20 @@ _GPT2_SIZE = {"vocab_size": 50_257, "merge_count": 50_000}
 _GPT2_LAST_MERGE = {"rank": 49_999, "left": 308, "right": 13_865, "result": 50_255}
 
 
-_visible = Tokenizer.objects.visible_to
-_has_last_merge = Exists(Merge.objects.filter(tokenizer=OuterRef("pk"), **_GPT2_LAST_MERGE))
-_gpt2 = PreparedForVisitor(
-    lambda user: _visible(user).filter(_has_last_merge, **_GPT2_SIZE).order_by("created_at")[:1]
-)
-# Not a student's, or training one would change the questions that they are marked on.
-_newest_of_corpus = PreparedForVisitor(
-    lambda user, pk: _visible(user).filter(corpus=pk).exclude(owner__role=Role.STUDENT)[:1], str
-)
-_named = PreparedForVisitor(
-    lambda user, name: _visible(user).filter(Q(starter=name) | Q(pk=name))[:1], str
-)
-
-
-def _matches(target: str, user: Visitor) -> list[Tokenizer]:
+def _matches(target: str, user: Visitor) -> QuerySet[Tokenizer]:
+    visible = Tokenizer.objects.visible_to(user)
     if target == "gpt2":
-        return _gpt2(user)
+        has_last_merge = Exists(Merge.objects.filter(tokenizer=OuterRef("pk"), **_GPT2_LAST_MERGE))
+        return visible.filter(has_last_merge, **_GPT2_SIZE).order_by("created_at")
     if target.startswith("corpus:"):
-        return _newest_of_corpus(user, target.removeprefix("corpus:"))
-    return _named(user, target)
+        # Not a student's, or training one would change the questions that they are marked on.
+        of_corpus = visible.filter(corpus=target.removeprefix("corpus:"))
+        return of_corpus.exclude(owner__role=Role.STUDENT)
+    return visible.filter(Q(starter=target) | Q(pk=target))
 
 
 def _follow(pointer: Pointer, user: Visitor) -> Tokenizer | None:
-    return next((found for target in pointer.targets for found in _matches(target, user)), None)
+    return next((found for target in pointer.targets for found in _matches(target, user)[:1]), None)
 
 
 def resolve(pointers: Mapping[str, Pointer], user: Visitor) -> dict[str, Tokenizer]:

@@ -9,8 +9,14 @@ import pytest
 from . import facts
 from .snapshots import lost, read
 
+# Modules that held nothing public, and are gone with all that was in them.
+REMOVED = {"bpe_site.connections", "classrooms.accounts.active", "classrooms.prepared"}
 # Functions and classes that were never public and have been given up, as "module:name".
 DROPPED = {
+    "bpe_site.connections:trust_quiet_connections",
+    "classrooms.accounts.active:active_user",
+    "classrooms.prepared:Prepared",
+    "classrooms.prepared:PreparedForVisitor",
     "comparisons.measures.experiments.families:corpora_of",
     "lessons.answers.terms:sets_terms",
     "comparisons.measures.fairness.layouts:from_lines",
@@ -96,7 +102,7 @@ def still_has(thing, fact):
 
 
 def test_every_module_imports_by_its_old_path():
-    assert [path for path in read("modules") if not imports_both_ways(path)] == []
+    assert {path for path in read("modules") if not imports_both_ways(path)} == REMOVED
 
 
 def test_public_names_keep_their_parameters_methods_and_attributes():

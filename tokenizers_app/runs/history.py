@@ -1,10 +1,9 @@
 """The text that a run used, which outlives its place in the corpus, and who may read it."""
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F, Q, QuerySet, Subquery, Sum
+from django.db.models import F, Q, QuerySet, Sum
 
 from classrooms.models import Visitor
-from classrooms.prepared import PreparedForVisitor
 
 from ..models import Corpus, Document, RunDocument, Tokenizer, TrainingRun
 from .selection import Span, Spans
@@ -26,26 +25,17 @@ def may_read_training_text(user: Visitor, tokenizer: Tokenizer) -> bool:
     Sharing a corpus shares what it holds now. Text that was taken out of it is left only to the
     owner of the run.
     """
-    return bool(_wholly_readable(user, tokenizer.pk))
-
-
-def training_text_is_public(tokenizer: Tokenizer) -> bool:
-    return may_read_training_text(AnonymousUser(), tokenizer)
-
-
-def _if_wholly_readable(user: Visitor, tokenizer_id: str) -> QuerySet[Tokenizer]:
     corpora = Corpus.objects.visible_to(user)
     allowed = _still_in(corpora)
     if user.is_authenticated:
         allowed |= Q(run__owner=user)
-    readable = training_uses(tokenizer_id).filter(allowed, document__corpus__in=corpora)
-    characters = readable.order_by().values("run").annotate(total=_CHARACTERS).values("total")
-    return Tokenizer.objects.filter(
-        pk=tokenizer_id, trained_characters=Subquery(characters)
-    ).order_by()
+    readable = training_uses(tokenizer.pk).filter(allowed, document__corpus__in=corpora)
+    characters = readable.aggregate(total=_CHARACTERS)["total"]
+    return characters is not None and characters == tokenizer.trained_characters
 
 
-_wholly_readable = PreparedForVisitor(_if_wholly_readable, str)
+def training_text_is_public(tokenizer: Tokenizer) -> bool:
+    return may_read_training_text(AnonymousUser(), tokenizer)
 
 
 def _still_in(corpora: QuerySet[Corpus]) -> Q:
