@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.harness.firefox",
     "tests.harness.selection",
     "tests.harness.sites",
+    "tests.harness.webkit",
 ]
 
 

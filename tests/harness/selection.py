@@ -9,6 +9,7 @@ TESTS = Path(__file__).parents[1]
 DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "site", "new_site"}
 # These start a server or a browser, or install the project.
 FULL_FIXTURES = {"site", "new_site", "postgresql", "_chromium", "clone"}
+BROWSER_FIXTURES = {"_chromium", "old_firefox", "webkit"}
 FULL_FOLDERS = [TESTS / "faults"]
 
 
@@ -33,7 +34,7 @@ def pytest_collection_modifyitems(items):
         uses_database = item.get_closest_marker("django_db") or DATABASE_FIXTURES & fixtures
         # A page behaves alike on either database. A browser test that also tries a job, a
         # constraint, a lock or a NUL is marked by hand.
-        if uses_database and not {"_chromium", "old_firefox"} & fixtures:
+        if uses_database and not BROWSER_FIXTURES & fixtures:
             item.add_marker("database")
         if FULL_FIXTURES & fixtures or any(map(item.path.is_relative_to, FULL_FOLDERS)):
             item.add_marker("full")

@@ -45,17 +45,16 @@ def of_wordpiece(tokenizer: WordPieceTokenizer) -> Json:
 
 
 def of_unigram(tokenizer: UnigramTokenizer) -> Json:
-    pieces, special = tokenizer.pieces, tokenizer.last_tokens(tokenizer.rules)
-    names: list[str | None] = list(map(pieces.name, range(len(pieces))))
-    names[tokenizer.ordinary_size : tokenizer.ordinary_size] = [None] * len(special)
-    scores = []
-    for row in pieces.scores:
-        grains: list[int | None] = [round(score / GRAIN) for score in row]
-        grains[tokenizer.ordinary_size : tokenizer.ordinary_size] = [None] * len(special)
-        scores.append(grains)
+    pieces, kept = tokenizer.pieces, tokenizer.ordinary_size
+    special = tokenizer.vocab_size - kept
+
+    def by_id(row: list[Any], blank: Any) -> list[Any]:
+        """The special tokens have ids between the pieces that were kept and the others."""
+        return [*row[:kept], *[blank] * special, *row[kept:]]
+
     return _encoder(tokenizer, tokenizer.cutter) | {
-        "names": names,
-        "scores": scores,
+        "names": by_id(list(map(pieces.name, range(len(pieces)))), ""),
+        "scores": [by_id([round(score / GRAIN) for score in row], 0) for row in pieces.scores],
         "grain": GRAIN,
     }
 

@@ -20,7 +20,7 @@ _POSSESSIVE = regex.compile(r"(?<=[?*+}])\+")
 @cache
 def for_javascript(pattern: str) -> str:
     """For `new RegExp(pattern, "u")`."""
-    return _PART.sub(_rewritten, _POSSESSIVE.sub("", pattern))
+    return _POSSESSIVE.sub("", _PART.sub(_rewritten, pattern))
 
 
 @cache
