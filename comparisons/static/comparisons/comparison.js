@@ -1,9 +1,11 @@
 // The state that every comparing widget shares: a text, its lanes, and the chosen token.
-import { post } from "../site/api.js";
+import { givingWay } from "../site/pacing.js";
 import { throttled } from "../site/throttle.js";
 import { utf8 } from "../tokens/token.js";
 import { Lane } from "./lane.js";
+import { siteSource } from "./source.js";
 import { Trace } from "./trace.js";
+import { Tracer } from "./tracer.js";
 
 // Typing faster than this sends the newest text, not every key.
 const REQUEST_GAP_MS = 50;
@@ -20,18 +22,28 @@ export class Comparison {
   #listeners = [];
   #asked = 0;
   #answered = 0;
+  #tracer;
+  #latest = new AbortController();
   #askOften = throttled(() => this.#fetch(), REQUEST_GAP_MS);
   #askSeldom = throttled(() => this.#fetch(), LONG_TEXT_GAP_MS);
 
   /** Lanes are `{id, merges?, baseline?}`. If they bring no `trace`, it is fetched. */
-  constructor({ text, lanes, allowSpecial = false }) {
+  constructor({ text, lanes, allowSpecial = false }, source = siteSource) {
+    this.#tracer = Tracer.of(source);
     this.typed = text;
     this.allowSpecial = allowSpecial;
     this.lanes = lanes.map((choice) => new Lane(choice));
-    const traces = lanes.map((lane) => lane.trace);
+    const traces = lanes.map((lane) => lane.trace && new Trace(lane.trace, utf8(text)));
     this.#show(text, this.lanes, traces);
     if (!traces.every(Boolean)) this.#ask();
-    addEventListener("online", () => this.error && this.#ask());
+    addEventListener("online", () => {
+      if (this.error || this.lanes.some((lane) => lane.trace?.about.error)) this.#ask();
+    });
+  }
+
+  /** Downloads the lanes' tokenizers now, and not at the first key. */
+  expectTyping() {
+    this.#tracer.download(this.lanes);
   }
 
   /** Calls `listener(change)` now and after each change: "tokens", "lanes", "chosen" or "error". */
@@ -117,39 +129,29 @@ export class Comparison {
   }
 
   #ask() {
-    if (this.typed.length > LONG_TEXT) this.#askSeldom();
+    if (this.lanes.every((lane) => this.#tracer.encoderFor(lane, this.typed))) this.#fetch();
+    else if (this.typed.length > LONG_TEXT) this.#askSeldom();
     else this.#askOften();
   }
 
   async #fetch() {
     const [turn, text, lanes] = [++this.#asked, this.typed, this.lanes];
-    const reply = await this.#traces(text, lanes).then(
+    this.#latest.abort();
+    const { signal } = (this.#latest = new AbortController());
+    const reply = await this.#traces(text, lanes, givingWay(signal)).then(
       (results) => ({ results }),
       (error) => ({ error }),
     );
-    if (turn <= this.#answered) return;
+    if (turn <= this.#answered || (reply.error && signal.aborted)) return;
     this.#answered = turn;
     this.error = reply.error?.message ?? "";
     if (reply.results) this.#show(text, lanes, reply.results);
     this.#tell(reply.results ? "tokens" : "error");
   }
 
-  /** A trace for each lane. One whose tokenizer has gone says so, and the others carry on. */
-  async #traces(text, lanes) {
-    const asked = lanes.filter((lane) => !lane.isGone);
-    let results = [];
-    try {
-      const body = { ...this.request(asked), text };
-      if (asked.length) ({ results } = await post("/api/v1/compare/traces/", body));
-    } catch (error) {
-      if (error.status !== 404) throw error;
-      // The refusal is for the whole request, so each lane is tried alone, with no text.
-      if (asked.length === 1) asked[0].isGone = true;
-      else await Promise.all(asked.map((lane) => this.#traces("", [lane])));
-      if (!asked.some((lane) => lane.isGone)) throw error;
-      return this.#traces(text, lanes);
-    }
-    return lanes.map((lane) => results[asked.indexOf(lane)] ?? lane.goneTrace);
+  async #traces(text, lanes, pause) {
+    const answers = await this.#tracer.traces(lanes, { text, allow_special: this.allowSpecial }, pause);
+    return answers.map((answer) => new Trace(answer, utf8(text)));
   }
 
   #show(text, lanes, traces) {
@@ -158,7 +160,7 @@ export class Comparison {
     this.bytes = utf8(text);
     this.characters = [...text].length;
     lanes.forEach((lane, at) => {
-      lane.trace = traces[at] ? new Trace(traces[at], this.bytes) : null;
+      lane.take(traces[at] ?? null);
       lane.split(this.bytes.length);
     });
   }

@@ -32,6 +32,8 @@ export class Lane {
   cuts = new Set();
   skipped = new Set();
   isGone = false;
+  /** @type {object | null} The fields of a trace that no encoder knows. */
+  facts = null;
 
   /** `merges` is null for all of them. */
   constructor({ id, merges = null, baseline = null }) {
@@ -49,10 +51,15 @@ export class Lane {
 
   /** What stands in for the server's trace once the tokenizer cannot be had. */
   get goneTrace() {
+    return this.refusal(gettext("This tokenizer has been deleted, or is no longer shared with you."));
+  }
+
+  refusal(error) {
     return {
       tokenizer: this.id,
       name: this.trace?.about.name ?? "…",
-      error: gettext("This tokenizer has been deleted, or is no longer shared with you."),
+      is_public: this.facts?.is_public,
+      error,
       merge_count: 0,
       step_count: 0,
       leaves: [],
@@ -81,6 +88,12 @@ export class Lane {
   /** Baselines cut everywhere or nowhere inside a word, so they take no part in disputes. */
   get isCompared() {
     return Boolean(this.trace) && !this.baseline && !this.trace.about.error;
+  }
+
+  take(trace) {
+    this.trace = trace;
+    const { tokenizer, name, is_public, kind, vocab_size, merge_count } = trace?.about ?? {};
+    if (kind) this.facts = { tokenizer, name, is_public, kind, vocab_size, merge_count };
   }
 
   split(textSize) {

@@ -16,6 +16,7 @@ export function connectTextBox(box, comparison) {
   if (box.value === box.defaultValue) box.value = comparison.typed;
   else send();
   box.addEventListener("input", send);
+  comparison.expectTyping();
   addEventListener("resize", grow);
   grow();
   return (text) => {

@@ -1,4 +1,4 @@
-// One encoding, read at any position of the slider. The server ran the tokenizer; this only filters its result.
+// One encoding, read at any position of the slider. This only filters what the tokenizer made.
 import { hexOf } from "../tokens/token.js";
 
 /** A token of the text: leaves `first` to `stop`. One that a merge made has `rank` and `parts`. */

@@ -5,13 +5,14 @@ import { get, newestOnly, post } from "../site/api.js";
 import { el, fill } from "../site/dom.js";
 import { gettext } from "../site/gettext.js";
 import { number } from "../site/numbers.js";
+import { afterPause } from "../site/pacing.js";
 import { throttled } from "../site/throttle.js";
 import { mergeChips } from "../tokens/token.js";
 import { textAndLanes } from "./comparing.js";
 
 const LATEST = 3;
 const PAGE = 500;
-const REQUEST_GAP_MS = 80;
+const PAUSE_MS = 300;
 
 /** Merges are fetched a page at a time and kept, so that the slider seldom waits. */
 function mergeSource(id) {
@@ -84,7 +85,7 @@ function follow(comparison, lane, figures) {
     const reply = await ask(request).catch(() => (shown = null));
     figures.forEach((figure, at) => (figure.innerHTML = reply?.figures[at] ?? "…"));
   }
-  comparison.watch(throttled(update, REQUEST_GAP_MS));
+  comparison.watch(afterPause(update, PAUSE_MS));
 }
 
 /** A second box and slider. Whichever box is not being typed in follows the other. */

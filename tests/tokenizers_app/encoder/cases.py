@@ -43,11 +43,13 @@ def browser_traces(run, cases):
     return json.loads(run(SCRIPT, json.dumps([(encoder_json(one), asked) for one, asked in cases])))
 
 
-def assert_same_traces(run, cases):
+def assert_same_traces(run, cases, may_decline=lambda text: False):
     asked = [(tokenizer, *each) for tokenizer, texts in cases for each in texts]
     for (tokenizer, text, allow_special), got in zip(
         asked, browser_traces(run, cases), strict=True
     ):
+        if got is None and may_decline(text):
+            continue
         expected = json.loads(json.dumps(trace_json(tokenizer, text, allow_special)))
         assert got is not None, text[:200]
         differing = [key for key in expected | got if expected.get(key) != got.get(key)]

@@ -1,5 +1,6 @@
 """The browser's encoder against Python, which is the authority."""
 
+import re
 import sys
 import unicodedata
 
@@ -39,7 +40,9 @@ def test_long_chunks_give_pythons_traces(chromium):
 
 
 def test_so_does_webkit(site, webkit):
-    assert_same_traces(selenium(webkit, site), random_cases(0) + long_chunks())
+    """It leaves to Python the pairs of characters that its patterns misread."""
+    run, cases = selenium(webkit, site), random_cases(0) + long_chunks()
+    assert_same_traces(run, cases, may_decline=re.compile("[\uf800-\ufbff][\ufc00-\uffff]").search)
 
 
 def test_so_does_firefox(site, old_firefox):

@@ -7,6 +7,9 @@ const SPACE = /\p{White_Space}/u;
 const UNASSIGNED = /\p{Cn}/u;
 // An ASCII letter may combine with the accent after it, so it goes with that run.
 const RUN = /(\p{ASCII}?\P{ASCII}+)/u;
+// Some Safaris take two such characters for one (WebKit's bug 319651).
+const FALSE_PAIR = /[\uf800-\ufbff][\ufc00-\uffff]/;
+const MISREADS = "\ufb01\uff9e".match(/./gu)?.length !== 2;
 
 /**
  * The size of a text in UTF-8.
@@ -47,6 +50,7 @@ export class Cutter {
    * @param {string} text
    */
   isExactFor(text) {
+    if (MISREADS && FALSE_PAIR.test(text)) return false;
     return !this.#newer || !(this.#newer.test(text) || UNASSIGNED.test(text));
   }
 
