@@ -16,5 +16,6 @@ urlpatterns = [
     path("tokenizers/fetch/", exchange.FetchView.as_view(), name="api-fetch"),
     path("tokenizers/<pk>/export/", exchange.OffersView.as_view(), name="api-exports"),
     path("tokenizers/<pk>/export/<kind>/", exchange.ExportView.as_view(), name="api-export"),
+    path("tokenizers/<pk>/definition/", exchange.DefinitionView.as_view(), name="api-definition"),
     *router.urls,
 ]

@@ -104,7 +104,9 @@ state("api-export", "get", {}, of="large")
 state("api-import", "upload", {"name": "Mine", "file": "{file to import}"}, 201)
 state("import-tokenizer", "upload", {"name": "Mine", "file": LONG}, 400)
 takes_no_body("tokenizer api-exports api-tokenizer-merges homework-kit", of="large")
-takes_no_body("api-tokenizer-vocabulary api-tokenizer-rounds api-tokenizer-encoder", of="large")
+takes_no_body(
+    "api-tokenizer-vocabulary api-tokenizer-rounds api-tokenizer-encoder api-definition", of="large"
+)
 takes_no_body("tokenizers api-tokenizer-list fetch-tokenizer api-fetch delete-tokenizer")
 takes_no_body("runs run run-status cancel-run retry-run")
 takes_no_body("api-experiment-deletion api-corpus-deletion api-tokenizer-deletion")

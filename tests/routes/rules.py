@@ -76,7 +76,11 @@ state("api-run-detail api-run-cancel api-run-retry", ITS_TEACHER, pk="run")
 state("fetch-tokenizer api-fetch", SIGNED_IN, TEACHERS, model="not a name, so nothing is fetched")
 state("tokenizers api-tokenizer-list", ANYONE)
 state("tokenizer api-exports api-export api-tokenizer-merges homework-kit", SHARED, pk="tokenizer")
-state("api-tokenizer-vocabulary api-tokenizer-rounds api-tokenizer-encoder", SHARED, pk="tokenizer")
+state(
+    "api-tokenizer-vocabulary api-tokenizer-rounds api-tokenizer-encoder api-definition",
+    SHARED,
+    pk="tokenizer",
+)
 state("api-tokenizer-encode api-tokenizer-decode", SHARED, pk="tokenizer", text="Hi", ids=[300])
 state("api-tokenizer-detail", SHARED, ITS_TEACHER_CHANGES, pk="tokenizer")
 state("edit-tokenizer delete-tokenizer", ITS_TEACHER_CHANGES, pk="tokenizer")

@@ -1,4 +1,4 @@
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
@@ -9,6 +9,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from bpe_common.api_fields import validated
+from bpe_common.costs import COPIED_FOR_A_BYTE, spend
+from bpe_common.streaming import response_of
 from classrooms.lookup import visible_or_404
 from classrooms.models import NAME_LENGTH
 from classrooms.permissions import signed_in_user
@@ -19,7 +21,7 @@ from ..models import Tokenizer
 from ..runs.settings import MAX_SPECIAL_TOKEN_LENGTH, MAX_SPECIAL_TOKENS
 from ..tokenizers.serializers import TokenizerSerializer
 from ..tokenizers.work import spend_on_import
-from .downloads import download, offers
+from .downloads import definition_bytes, download, offers
 from .operations import fetch_tokenizer, import_tokenizer
 
 
@@ -111,6 +113,17 @@ class ExportView(APIView):
     def get(self, request: Request, pk: str, kind: str) -> HttpResponse:
         """The tokenizer as a file. `X-Export-Notes` says what to pass when loading it."""
         return download(visible_or_404(Tokenizer, pk, request.user), kind)
+
+
+class DefinitionView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses={200: OpenApiTypes.OBJECT})
+    def get(self, request: Request, pk: str) -> HttpResponseBase:
+        """All of the tokenizer as the site stores it, for `from_site` in Python to read."""
+        tokenizer = visible_or_404(Tokenizer, pk, request.user)
+        spend(request, tokenizer.vocab_size // 2 + tokenizer.source_bytes // COPIED_FOR_A_BYTE)
+        return response_of([definition_bytes(tokenizer)], "application/json")
 
 
 def _created(tokenizer: Tokenizer) -> Response:

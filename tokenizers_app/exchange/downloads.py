@@ -4,6 +4,7 @@ import json
 import threading
 from dataclasses import dataclass, field
 
+import orjson
 from cachetools import LRUCache, TTLCache, cached
 from django.http import Http404, HttpResponse
 from django.urls import reverse
@@ -13,7 +14,7 @@ from django.utils.translation import gettext_lazy
 from bpe_common.downloads import attachment
 
 from ..bpe import TokenizerError
-from ..bpe.formats import EXPORT_FORMATS, Export, Note, export, export_notes
+from ..bpe.formats import EXPORT_FORMATS, Export, Note, definition_json, export, export_notes
 from ..engines import engine_for, refusals_as
 from ..models import Tokenizer
 
@@ -74,3 +75,12 @@ def download(tokenizer: Tokenizer, format: str) -> HttpResponse:
     if exported.notes and len(notes) <= _MAX_NOTES_HEADER:
         response["X-Export-Notes"] = notes
     return response
+
+
+@cached(
+    TTLCache(64 * 2**20, ttl=600, getsizeof=len),
+    key=lambda tokenizer: tokenizer.pk,
+    condition=threading.Condition(),  # a class that asks at once has it written once
+)
+def definition_bytes(tokenizer: Tokenizer) -> bytes:
+    return orjson.dumps(definition_json(engine_for(tokenizer)))

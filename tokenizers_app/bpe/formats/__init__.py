@@ -5,6 +5,7 @@ from .fetching import WELL_KNOWN, Published, fetch, published
 from .files import MAX_FILE_BYTES, File, check_size, unpacked_size
 from .imports import import_files
 from .notes import Note
+from .sites import definition_json, from_site
 
 __all__ = [
     "EXPORT_FORMATS",
@@ -15,9 +16,11 @@ __all__ = [
     "Note",
     "Published",
     "check_size",
+    "definition_json",
     "export",
     "export_notes",
     "fetch",
+    "from_site",
     "import_files",
     "published",
     "unpacked_size",

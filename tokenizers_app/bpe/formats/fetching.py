@@ -1,4 +1,4 @@
-"""Downloading a published tokenizer: the one thing in the product that needs the network."""
+"""Downloading a published tokenizer: the one thing in the site that needs the network."""
 
 import errno
 import re
