@@ -1,17 +1,21 @@
-"""The home page and the compare page."""
+"""The home page, the compare page, and its lanes in another site's frame."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
+from csp.decorators import csp_replace
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from bpe_common.streaming import page_with_json, response_of
@@ -20,9 +24,9 @@ from tokenizers_app.models import Tokenizer
 from tokenizers_app.starters import FOUR_ALGORITHMS
 from tokenizers_app.tokenizers.work import spend_on_text
 
+from .bundle import module_sources
 from .lanes import MAX_LANES, Lane, LaneChoice, visible_lanes
 from .models import SavedComparison
-from .offline import module_sources
 from .traces import lazy_state
 
 SENTENCE = "Puff saw an unbelievable thundercat"
@@ -39,9 +43,7 @@ def home(request: HttpRequest) -> HttpResponseBase:
 
 @require_safe
 def compare(request: HttpRequest) -> HttpResponseBase:
-    choices = [LaneChoice.from_address(value) for value in request.GET.getlist("t")]
-    text = request.GET.get("text", SENTENCE)
-    return _compare_page(request, text, choices, request.GET.get("special") == "1")
+    return _compare_page(request, *_in_address(request))
 
 
 @require_safe
@@ -50,10 +52,44 @@ def saved_comparison(request: HttpRequest, pk: str) -> HttpResponseBase:
     return _compare_page(request, saved.text, saved.choices, saved.allow_special)
 
 
+@require_safe
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": None})  # "*" would leave out slides that are opened from a file
+def embedded(request: HttpRequest) -> HttpResponseBase:
+    """The lanes alone, for a frame in any page. So everyone gets what a stranger does."""
+    request.user = AnonymousUser()
+    missing = _("A tokenizer here is not public, or was deleted, so it is left out.")
+    _lanes, context = _opened(request, *_in_address(request), missing)
+    context |= {"modules": _modules("comparisons/embed-page.js"), "query": request.GET.urlencode()}
+    page = render_to_string("comparisons/embed.html", context)
+    pieces = page_with_json(page, "comparison", context["state"])
+    return response_of(pieces, "text/html; charset=utf-8")
+
+
+def _in_address(request: HttpRequest) -> tuple[str, list[LaneChoice], bool]:
+    choices = [LaneChoice.from_address(value) for value in request.GET.getlist("t")]
+    return request.GET.get("text", SENTENCE), choices, request.GET.get("special") == "1"
+
+
 def _compare_page(
     request: HttpRequest, text: str, choices: Sequence[LaneChoice], allow_special: bool
 ) -> HttpResponseBase:
-    """The compare page. An address that asks for too much opens, and says what was left out."""
+    hint = "" if request.user.is_authenticated else " Sign in if it was shared with you."
+    missing = f"A tokenizer in this link is private or deleted, so it is left out.{hint}"
+    lanes, context = _opened(request, text, choices, allow_special, missing)
+    context["state"]["offered"] = _offered(request.user, lanes)
+    context["modules"] = _modules("comparisons/compare-page.js")
+    return _page(request, "comparisons/compare.html", context)
+
+
+def _opened(
+    request: HttpRequest,
+    text: str,
+    choices: Sequence[LaneChoice],
+    allow_special: bool,
+    missing_notice: str,
+) -> tuple[list[Lane], dict[str, Any]]:
+    """An address that asks for too much opens, and says what was left out."""
     user, limit = request.user, settings.BPE_MAX_TEXT_CHARACTERS
     lanes = visible_lanes(choices[:MAX_LANES], user)
     notices = []
@@ -62,21 +98,15 @@ def _compare_page(
     if len(choices) > MAX_LANES:
         notices.append(f"Only the first {MAX_LANES} lanes are shown.")
     if len(lanes) < len(choices[:MAX_LANES]):
-        hint = "" if user.is_authenticated else " Sign in if it was shared with you."
-        notices.append(f"A tokenizer in this link is private or deleted, so it is left out.{hint}")
+        notices.append(missing_notice)
     text, lanes = text[:limit], lanes or _opening_lanes(user)
     try:
         spend_on_text(request, text, [lane.engine for lane in lanes])
     except ValidationError as refusal:
         text = ""
         notices += refusal.messages
-    state = lazy_state(text, lanes, user, allow_special)
-    context = {
-        "state": state | {"offered": _offered(user, lanes), "maxLanes": MAX_LANES},
-        "notices": notices,
-        "modules": _modules("comparisons/compare-page.js"),
-    }
-    return _page(request, "comparisons/compare.html", context)
+    state = lazy_state(text, lanes, user, allow_special) | {"maxLanes": MAX_LANES}
+    return lanes, {"state": state, "notices": notices}
 
 
 def _page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponseBase:

@@ -1,23 +1,20 @@
-"""One text through several lanes: as tokens, as traces, step by step, and as a file."""
+"""One text through several lanes: as tokens, as traces, and step by step."""
 
 from functools import cache
 from typing import Any
 
 from django.http import HttpResponseBase
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from bpe_common.downloads import attachment
-from bpe_common.streaming import json_response, response_of, rows
+from bpe_common.streaming import json_response, rows
 from tokenizers_app.engines import refusals_as
 from tokenizers_app.tokenizers.serializers import EncodingSerializer, lazy_encoding
 from tokenizers_app.tokenizers.work import spend_on_text
 
 from ..baselines import UNKNOWN_ID
 from ..lanes import Lane, open_lanes
-from ..offline import offline_file
 from ..replay import replay
 from ..traces import lane_baseline, trace_json
 from .lanes import ComparingView, ComparisonSerializer, LaneSerializer, lanes_field
@@ -193,13 +190,3 @@ class ReplayView(ComparingView):
         text, lanes, allow_special = _asked(request, ReplayInputSerializer)
         with refusals_as("text"):
             return json_response({"results": (replay(one, text, allow_special) for one in lanes)})
-
-
-class FileView(ComparingView):
-    @extend_schema(request=ComparisonSerializer, responses={(200, "text/html"): OpenApiTypes.STR})
-    def post(self, request: Request) -> HttpResponseBase:
-        """The comparison as one HTML file whose sliders and trees work with no server."""
-        text, lanes, allow_special = _asked(request)
-        pieces = offline_file(text, lanes, request.user, allow_special)
-        headers = attachment("comparison", ".html")
-        return response_of(pieces, "text/html; charset=utf-8", headers=headers)

@@ -32,7 +32,7 @@ def do_main_job(site, text_file):
 
 def check_pages_and_their_files(site):
     client = Api(site.url)
-    for path in ["/", "/compare/", "/lessons/", "/admin/", "/api/docs/"]:
+    for path in ["/", "/compare/", "/embed/compare/", "/lessons/", "/admin/", "/api/docs/"]:
         page = client.get(site.url + path)
         assert page.status_code == 200, path
         files = re.findall(r'"(/static/[^"]+)"', page.text)

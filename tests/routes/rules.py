@@ -86,7 +86,7 @@ state("api-tokenizer-detail", SHARED, ITS_TEACHER_CHANGES, pk="tokenizer")
 state("edit-tokenizer delete-tokenizer", ITS_TEACHER_CHANGES, pk="tokenizer")
 
 # Comparing and measuring
-state("compare report-card fairness experiments api-compare-file", ANYONE)
+state("compare embedded-compare report-card fairness experiments api-compare-file", ANYONE)
 state("api-compare api-explain api-vocabularies", SHARED, text="more words", tokenizers=LANES)
 state("api-traces api-replay", SHARED, text="more words", tokenizers=LANES[:1])
 state("saved-comparison", ANYONE, pk="comparison")

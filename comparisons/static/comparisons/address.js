@@ -1,5 +1,6 @@
 // A comparison as the address of the compare page.
 import { throttled } from "../site/throttle.js";
+import { Comparison } from "./comparison.js";
 
 // Web servers refuse long addresses. What follows the # is never sent to them.
 const LONGEST_QUERY = 1800;
@@ -42,6 +43,18 @@ export function readAddress() {
     view: query.get("view"),
     step: parseInt(query.get("step")) || 0,
   };
+}
+
+/** The page's comparison, with the long text and the chosen token that only the address holds. */
+export function comparisonInAddress(state) {
+  const { longText, token } = readAddress();
+  const untraced = () => state.lanes.map((lane) => ({ ...lane, trace: null }));
+  const comparison = new Comparison(
+    longText === null ? state : { ...state, text: longText, lanes: untraced() },
+  );
+  if (comparison.lanes[token?.lane])
+    comparison.choose({ ...token, lane: comparison.lanes[token.lane] });
+  return comparison;
 }
 
 /** Returns a function that brings the address bar up to date with `address()`. */

@@ -1,7 +1,6 @@
 import { pageData } from "../site/dom.js";
-import { addressKeeper, addressOf, carryText, readAddress } from "./address.js";
+import { addressKeeper, addressOf, carryText, comparisonInAddress, readAddress } from "./address.js";
 import { mountBaselines } from "./baselines.js";
-import { Comparison } from "./comparison.js";
 import { mountCurve } from "./curve.js";
 import { mountKeep } from "./keep.js";
 import { addLaneButton } from "./lane-menu.js";
@@ -14,13 +13,8 @@ import { mountVocabularies } from "./vocabularies.js";
 
 const byId = (id) => document.getElementById(id);
 const { offered, maxLanes, ...state } = pageData("comparison");
-const { longText, token, view, step } = readAddress();
-const untraced = () => state.lanes.map((lane) => ({ ...lane, trace: null }));
-const comparison = new Comparison(
-  longText === null ? state : { ...state, text: longText, lanes: untraced() },
-);
-if (comparison.lanes[token?.lane])
-  comparison.choose({ ...token, lane: comparison.lanes[token.lane] });
+const { view, step } = readAddress();
+const comparison = comparisonInAddress(state);
 
 const viewOf = mountLanes(byId("lanes"), comparison, { offered });
 byId("lanes-foot").prepend(addLaneButton(comparison, offered, maxLanes));

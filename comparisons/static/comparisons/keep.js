@@ -1,18 +1,20 @@
-// Keeping a comparison: under a short link, or as one file.
+// Keeping a comparison: under a short link, in a frame, or as one file.
 import { get, post, request } from "../site/api.js";
 import { el, fill } from "../site/dom.js";
 import { saveFile } from "../site/download.js";
 import { gettext } from "../site/gettext.js";
 import { csvFile, dataTable } from "../site/table.js";
 import { tokenLabel } from "../tokens/token.js";
+import { addressOf } from "./address.js";
+import { fileChooser } from "./keep-file.js";
 
 const SAVED = "/api/v1/comparisons/";
 
-function linkBox({ url }) {
+function copyBox(label, value) {
   const box = el("input", {
     readonly: true,
-    value: new URL(url, location).href,
-    "aria-label": "Short link",
+    value,
+    "aria-label": label,
     onfocus: () => box.select(),
   });
   const copy = el("button", { type: "button" }, "Copy");
@@ -22,6 +24,18 @@ function linkBox({ url }) {
     if (document.execCommand("copy")) copy.textContent = "Copied";
   });
   return el("div", { class: "short-link" }, box, copy);
+}
+
+/** Course systems strip styles, so it has only plain attributes. The height is a guess. */
+function embedCode(comparison) {
+  const frame = el("iframe", {
+    src: new URL(`/embed${addressOf(comparison)}`, location).href,
+    title: gettext("A comparison of tokenizers"),
+    width: "100%",
+    height: 220 + 140 * comparison.lanes.length,
+    frameborder: 0,
+  });
+  return frame.outerHTML;
 }
 
 function savedList(attempt) {
@@ -81,10 +95,10 @@ function tokenRows({ lanes }) {
   ];
 }
 
-/** What the link and the file will make of the lanes that are not public. */
+/** What the link, the file and the frame will make of the lanes that are not public. */
 function privacyNotes({ lanes }) {
   const hidden = lanes.filter((lane) => lane.trace?.about.is_public === false);
-  if (!hidden.length) return ["", ""];
+  if (!hidden.length) return ["", "", ""];
   const names = [...new Set(hidden.map((lane) => `“${lane.name}”`))].join(", ");
   return [
     gettext("Not public: %(names)s. Readers will lack what has not been shared with them.", {
@@ -94,6 +108,7 @@ function privacyNotes({ lanes }) {
       "Not public: %(names)s. Whoever gets the file sees their tokens and merges for this text, with any counts and probabilities from their training text.",
       { names },
     ),
+    gettext("Not public: %(names)s. A frame shows only public lanes, even to you.", { names }),
   ];
 }
 
@@ -101,6 +116,7 @@ export function mountKeep(container, comparison) {
   const signedIn = "csrf" in document.body.dataset;
   const problem = el("p", { class: "notice error", role: "alert" });
   const link = el("div", { "aria-live": "polite" });
+  const code = el("div", { "aria-live": "polite" });
   const attempt = (action) => async () => {
     try {
       problem.textContent = "";
@@ -111,27 +127,30 @@ export function mountKeep(container, comparison) {
   };
   const button = (label, action) =>
     el("button", { type: "button", onclick: attempt(action) }, label);
-  const [linkNote, fileNote] = [0, 1].map(() => el("p", { class: "notice warning small" }));
+  const [linkNote, fileNote, frameNote] = [0, 1, 2].map(() => el("p", { class: "notice warning small" }));
   const way = (title, [words, note], ...controls) =>
     el(
       "div",
       { class: "keep-way" },
       el("b", {}, title),
-      el("div", {}, el("p", { class: "muted small" }, words), note),
+      el("p", { class: "muted small" }, words),
+      note,
       controls,
     );
   const saved = signedIn && savedList(attempt);
+  const file = fileChooser(comparison, button);
 
   async function makeLink() {
-    fill(link, linkBox(await post(SAVED, comparison.request())));
+    const { url } = await post(SAVED, comparison.request());
+    fill(link, copyBox("Short link", new URL(url, location).href));
     if (saved.node.open) await saved.refresh();
   }
-  async function downloadPage() {
-    saveFile(
-      "comparison.html",
-      await post("/api/v1/compare/file/", comparison.request(), { asFile: true }),
-    );
+  function copyCode() {
+    fill(code, copyBox(gettext("Embed code"), embedCode(comparison))).querySelector("button").click();
   }
+  const reach =
+    location.protocol === "http:" &&
+    el("p", { class: "muted small" }, gettext("This site does not use https, so an https page will not show the frame."));
   const signIn = el("a", { class: "button" }, "Sign in to make one");
   const ways = [
     way(
@@ -144,9 +163,16 @@ export function mountKeep(container, comparison) {
       "One HTML file",
       [
         "Its sliders, trees and replay work with no server. It holds this text and the merges or rounds of pruning that it uses.",
-        fileNote,
+        [fileNote, file.choices],
       ],
-      button("Download the file", downloadPage),
+      button("Download the file", file.download),
+      file.warning,
+    ),
+    way(
+      gettext("Slides or a course page"),
+      [gettext("A frame with this text and these lanes, which readers can type in. It needs no sign-in."), [reach, frameNote]],
+      button(gettext("Copy the embed code"), copyCode),
+      code,
     ),
     way(
       "A spreadsheet",
@@ -161,7 +187,9 @@ export function mountKeep(container, comparison) {
   return comparison.watch((change) => {
     if (change === "chosen") return;
     fill(link);
-    [linkNote.textContent, fileNote.textContent] = privacyNotes(comparison);
+    fill(code);
+    file.update();
+    [linkNote.textContent, fileNote.textContent, frameNote.textContent] = privacyNotes(comparison);
   });
 }
 
