@@ -1,9 +1,11 @@
 """Small ways to ask for comparisons."""
 
+import json
 from urllib.parse import urlencode
 
 import tokenizers
 
+from tests.harness.site import CHECKOUT
 from tokenizers_app.engines import save_tokenizer
 from tokenizers_app.models import Tokenizer
 
@@ -54,3 +56,9 @@ def word_piece_file():
     tokenizer = tokenizers.Tokenizer(tokenizers.models.WordPiece(vocabulary, unk_token="[UNK]"))
     tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
     return tokenizer.to_str().encode()
+
+
+def example_cells():
+    """The code of the example notebook."""
+    cells = json.loads((CHECKOUT / "docs/example.ipynb").read_bytes())["cells"]
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests.comparisons.scenes import example_cells
 from tests.harness.site import CHECKOUT, Site, outside_environment
 from tests.install.main_job import check_pages_and_their_files, do_main_job
 
@@ -57,3 +58,9 @@ def test_an_installed_package_does_the_main_job(package, clone, fortunes, tmp_pa
         site.serve()
         do_main_job(site, fortunes)
         check_pages_and_their_files(site)
+
+    extra = ["--requirements", "pyproject.toml", "--extra", "notebook"]
+    pins = ["--constraints", "requirements-dev.txt"]
+    run(*UV, "pip", "install", "--python", venv, *extra, *pins, cwd=clone)
+    shown = run(programs / "python", "-I", "-c", "\n".join(example_cells()), cwd=tmp_path)
+    assert shown.count("<iframe") == 2

@@ -9,6 +9,7 @@ from .cutting import RuleCutter
 from .errors import TokenizerError
 from .facts import Fact
 from .merges import Merge, Round, Training
+from .preview import preview
 from .rules import DROPS_SPACE, Rules
 from .spelling import display_text
 from .trace import Token, Trace
@@ -198,3 +199,7 @@ class BaseTokenizer(ABC):
     ) -> list[int]:
         """The tokens that such chunks take, each so many times, at each of rising `positions`."""
         raise TokenizerError("This tokenizer can encode only whole texts.")
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: its first merges, or the nearest thing that it has."""
+        return preview(self)
