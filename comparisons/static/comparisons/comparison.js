@@ -151,7 +151,12 @@ export class Comparison {
 
   async #traces(text, lanes, pause) {
     const answers = await this.#tracer.traces(lanes, { text, allow_special: this.allowSpecial }, pause);
-    return answers.map((answer) => new Trace(answer, utf8(text)));
+    const traces = [];
+    for (const answer of answers) {
+      traces.push(new Trace(answer, utf8(text)));
+      if (text.length > LONG_TEXT) await pause();
+    }
+    return traces;
   }
 
   #show(text, lanes, traces) {

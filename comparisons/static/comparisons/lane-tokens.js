@@ -7,11 +7,16 @@ import { chipRanges, marksOn, tokenChip, tokenLabel } from "../tokens/token.js";
 // More chips than this make a slider stutter, so the rest wait behind a button.
 const PAGE = 600;
 
-const keyOf = ({ first, id, hex }) => `${first} ${id} ${hex}`;
+const keyOf = ({ first, id, hex, marks }, shift = 0) => `${first - shift} ${id} ${hex} ${!marks}`;
 // A lone </w> covers no text, so it goes with the other tokens that end its word.
 const endTogether = (a, b) => a.end === b.end && marksOn(a).end && marksOn(b).end;
 const overlaps = (token, span) =>
   token === span || (token.start < span.end && span.start < token.end) || endTogether(token, span);
+
+function newChip(token) {
+  const name = `${tokenLabel(token)} ${token.unknown ? "unknown" : token.id}`;
+  return tokenChip(token, { tag: "button", type: "button", tabindex: -1, "aria-label": name });
+}
 
 export class LaneTokens {
   #comparison;
@@ -21,6 +26,7 @@ export class LaneTokens {
   #chips = [];
   // A token that outlives a key press or a move of the slider keeps its chip, and so its layout.
   #chipOf = new Map();
+  #leafCount = 0;
   #lit = [];
   #tabStop = null;
 
@@ -90,8 +96,10 @@ export class LaneTokens {
   #draw(tokens) {
     this.#drawn = tokens;
     const hadFocus = this.#chips.includes(document.activeElement) && document.activeElement;
+    const shift = (tokens.at(-1)?.stop ?? 0) - this.#leafCount;
+    this.#leafCount += shift;
     this.#chips = drawTokens(this.stream, this.#comparison.text, this.#shown(), (token) =>
-      this.#chip(token),
+      this.#takeChip(keyOf(token)) ?? this.#takeChip(keyOf(token, shift)) ?? newChip(token),
     );
     this.#chipOf = new Map(this.#chips.map((chip, at) => [keyOf(tokens[at]), chip]));
     if (hadFocus?.isConnected) this.#focus(hadFocus);
@@ -100,12 +108,10 @@ export class LaneTokens {
     this.more.textContent = `Show more (${number(tokens.length - this.#limit)} to go)`;
   }
 
-  #chip(token) {
-    const name = () => `${tokenLabel(token)} ${token.unknown ? "unknown" : token.id}`;
-    return (
-      this.#chipOf.get(keyOf(token)) ??
-      tokenChip(token, { tag: "button", type: "button", tabindex: -1, "aria-label": name() })
-    );
+  #takeChip(key) {
+    const chip = this.#chipOf.get(key);
+    this.#chipOf.delete(key);
+    return chip;
   }
 
   #markCut(chip, token, before, chosenCut) {

@@ -28,7 +28,7 @@ function letterBoundaries(text) {
 
 /** The shortest runs of tokens that begin and end between letters. */
 function groupsOf(text, tokens) {
-  const boundaries = letterBoundaries(text);
+  const boundaries = letterBoundaries(text.slice(0, (tokens.at(-1)?.end ?? 0) + 128));
   const groups = [];
   let [members, end] = [[], 0];
   tokens.forEach((token, at) => {
