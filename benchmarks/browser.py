@@ -33,17 +33,18 @@ window.painted = () => new Promise((resolve) => requestAnimationFrame(() => {
   port1.onmessage = () => resolve(performance.now());
   port2.postMessage(0);
 }));
-window.redrawn = () => new Promise((resolve) => {
+window.redrawn = (within = document) => new Promise((resolve) => {
   const observer = new MutationObserver((changes) => {
     if (!changes.some(({ target }) => target.closest?.(".lane-measures"))) return;
     observer.disconnect();
     resolve(painted());
   });
-  observer.observe(document, { childList: true, subtree: true });
+  observer.observe(within, { childList: true, subtree: true });
 });
 window.firstTokens = redrawn();
 addEventListener("keydown", ({ timeStamp }) => {
-  window.keyTime = redrawn().then((now) => now - timeStamp);
+  const figures = document.querySelector(".lane-measures");
+  window.keyTime = redrawn(figures).then((now) => now - timeStamp);
 }, true);
 """
 PASTE = """async (text) => {

@@ -18,14 +18,18 @@ export function mergesSlider(comparison, lane) {
   const title = el("span");
   const size = el("span", { class: "slider-size" });
   const node = el("div", { class: "slider" }, el("span", { class: "slider-name" }, title, size), range, exact, most);
+  let drawn;
 
   function update() {
     const { name, position, stepCount, trace } = lane;
+    if (document.activeElement !== exact) exact.value = position;
+    const state = `${name} ${position} ${stepCount}`;
+    if (state === drawn) return;
+    drawn = state;
     node.hidden = stepCount === 0;
     range.max = exact.max = stepCount;
     range.value = position;
     range.style.setProperty("--filled", `${(100 * position) / stepCount}%`);
-    if (document.activeElement !== exact) exact.value = position;
     most.textContent = `of ${number(stepCount)}`;
     if (trace?.isPruned) {
       const values = { name, position, size: number(trace.sizeAt(position)) };

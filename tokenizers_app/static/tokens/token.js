@@ -18,12 +18,12 @@ const WHOLE_CHARACTERS = new RegExp(
     "[\\x80-\\xbf]",
   ),
 );
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export const utf8 = (text) => encoder.encode(text);
-export const hexOf = (bytes) =>
-  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+export const hexOf = (bytes) => bytes.reduce((hex, byte) => hex + HEX[byte], "");
 export const bytesOf = (hex) =>
   Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 
