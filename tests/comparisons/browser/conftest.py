@@ -1,6 +1,7 @@
 import pytest
 
-from tests.comparisons.scenes import WORDS, address
+from tests.comparisons.scenes import WORDS, address, word_piece_file
+from tests.real_tokenizers import GPT2, model_file
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +21,19 @@ def wet(owner):
 
 
 @pytest.fixture(scope="session")
+def gpt2(owner):
+    files = {"file": ("tokenizer.json", model_file(GPT2).read_bytes())}
+    return owner.api.post("tokenizers/import/", {"name": "GPT-2"}, files=files).json()["id"]
+
+
+@pytest.fixture(scope="session")
+def pieces(owner):
+    """A library runs it."""
+    files = {"file": ("tokenizer.json", word_piece_file())}
+    return owner.api.post("tokenizers/import/", {"name": "Pieces"}, files=files).json()["id"]
+
+
+@pytest.fixture(scope="session")
 def starter(site):
     code = (
         "from tokenizers_app.models import Tokenizer\n"
@@ -30,10 +44,12 @@ def starter(site):
 
 @pytest.fixture
 def compare(site, new_page, owner):
-    """Opens the compare page as the tokenizers' owner."""
+    """Opens the compare page as the tokenizers' owner. Unless `local`, it gets no encoder."""
 
-    def open_page(text, *lanes, context=None, **fields):
+    def open_page(text, *lanes, context=None, local=True, **fields):
         page = new_page(site, owner, **context or {})
+        if not local:
+            page.route("**/encoder/", lambda route: route.fulfill(body="null"))
         page.goto(address(text, *lanes, **fields))
         return page
 

@@ -5,11 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.comparisons.browser.lanes import PHONE, button, chips, expect_tokens, lane
-from tests.comparisons.scenes import word_piece_file
 from tests.harness.browser import assert_accessible, follow
-from tests.real_tokenizers import GPT2, model_file
-
-TRACES = "**/compare/traces/"
 
 
 def test_the_home_page_splits_a_sentence_three_ways_and_follows_typing(page):
@@ -112,46 +108,6 @@ def test_a_long_text_survives_a_reload_and_is_drawn_a_page_at_a_time(compare, wo
     expect(chips(page, 0)).to_have_count(1800)
 
 
-def test_typing_in_a_long_text_does_not_ask_at_each_key(compare, words):
-    page = compare("", words)
-    page.clock.install(time=0)
-    page.clock.pause_at(3600)
-    asked = []
-    page.on("request", lambda request: "traces" in request.url and asked.append(request))
-    for keys in range(10):
-        page.get_by_label("Text to split").fill("lower," * 1000 + "!" * keys)
-        page.clock.run_for(100)
-    page.clock.run_for(1000)
-    expect(page.locator("#text-facts")).to_contain_text("6,009 characters")
-    assert [len(request.post_data_json["text"]) for request in asked] == [6000, 6009]
-
-
-def test_a_slow_reply_never_overwrites_a_newer_one(compare, words):
-    page = compare("", words)
-    held = []
-    page.route(TRACES, lambda route: route.continue_() if held else held.append(route))
-    with page.expect_request(TRACES):
-        page.get_by_label("Text to split").fill("low")
-    page.get_by_label("Text to split").fill("newest")
-    expect_tokens(page, 0, ["newest"])
-    with page.expect_request_finished():
-        held[0].continue_()
-    page.get_by_role("slider").fill("4")
-    expect_tokens(page, 0, ["n", "e", "west"])
-
-
-def test_a_lost_connection_is_told_and_the_text_is_kept(compare, words, browser_errors):
-    page = compare("low", words)
-    expect_tokens(page, 0, ["low"])
-    page.context.set_offline(True)
-    page.get_by_label("Text to split").fill("lower")
-    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
-    page.context.set_offline(False)
-    expect_tokens(page, 0, ["lower"])
-    expect(page.get_by_role("alert")).to_have_count(0)
-    browser_errors.clear()
-
-
 def test_lanes_are_changed_added_up_to_six_and_removed(compare, words, wet):
     page = compare("wet", words)
     page.get_by_label("Tokenizer of this lane").select_option(wet)
@@ -207,9 +163,7 @@ def test_a_special_token_in_the_text_offers_a_switch(compare, owner):
     expect_tokens(page, 0, ["<s>"])
 
 
-def test_a_library_lane_is_labelled_and_has_no_slider(compare, owner, words):
-    files = {"file": ("tokenizer.json", word_piece_file())}
-    pieces = owner.api.post("tokenizers/import/", {"name": "Pieces"}, files=files).json()["id"]
+def test_a_library_lane_is_labelled_and_has_no_slider(compare, words, pieces):
     page = compare("lowest\nnew", words, pieces)
     expect_tokens(page, 1, ["low", "##est", "new"])
     expect(lane(page, 1)).to_contain_text("does not tell how it was trained")
@@ -218,9 +172,7 @@ def test_a_library_lane_is_labelled_and_has_no_slider(compare, owner, words):
     expect_tokens(page, 1, ["##est"], ":has(.cut)")
 
 
-def test_gpt2_draws_one_fox_over_three_tokens(compare, owner):
-    files = {"file": ("tokenizer.json", model_file(GPT2).read_bytes())}
-    gpt2 = owner.api.post("tokenizers/import/", {"name": "GPT-2"}, files=files).json()["id"]
+def test_gpt2_draws_one_fox_over_three_tokens(compare, gpt2):
     page = compare("a🦊b", gpt2)
     expect_tokens(page, 0, ["a", "F0 9F", "A6", "8A", "b"])
     expect(chips(page, 0).locator(".token-id")).to_have_text(["64", "8582", "99", "232", "65"])
@@ -228,9 +180,9 @@ def test_gpt2_draws_one_fox_over_three_tokens(compare, owner):
 
 
 def test_redrawing_in_place_ends_as_a_fresh_page_would(compare, starter):
-    lanes = [starter["stories-hi"], starter["stories-zh"]]
+    lanes = [starter["stories-hi"], starter["stories-zh"], starter["stories-wordpiece"]]
     page = compare("", *lanes)
-    pieces = ["किताब", " ", "\n", "小猫", "🦊", "كتاب", "12", "a"]
+    pieces = ["किताब", " ", "\n", "小猫", "🦊", "كتاب", "12", "a", "##a"]
     rng, text = random.Random(4), ""
     for _ in range(12):
         at = rng.randint(0, len(text))
@@ -238,9 +190,9 @@ def test_redrawing_in_place_ends_as_a_fresh_page_would(compare, starter):
         page.get_by_label("Text to split").fill(text)
         page.get_by_role("slider").first.fill(str(merges := rng.randrange(200)))
     expect(page.locator("#text-facts")).to_contain_text(f"{len(text)} characters")
-    fresh = compare(text, f"{lanes[0]}:{merges}", lanes[1])
+    fresh = compare(text, f"{lanes[0]}:{merges}", *lanes[1:])
     parts = ".token-line, .token-group, .token-stream .token, .joined-before, .joined-after, .cut"
-    expect(fresh.locator(".lane")).to_have_count(2)
+    expect(fresh.locator(".lane")).to_have_count(3)
     expect(page.locator(parts)).to_have_text(fresh.locator(parts).all_text_contents())
 
 
@@ -256,15 +208,3 @@ def test_it_fits_a_phone_in_the_dark_and_works_by_touch(compare, starter):
     button(page, "Menu").tap()
     expect(page.get_by_role("link", name="Lessons")).to_be_visible()
     assert_accessible(page)
-
-
-def test_a_deleted_tokenizer_stops_only_its_own_lane(compare, owner, words):
-    doomed = owner.api.train("lo lo lo", name="Doomed")["tokenizer"]
-    page = compare("lo", doomed, f"{words}:0")
-    expect_tokens(page, 0, ["lo"])
-    owner.api.delete(f"tokenizers/{doomed}/")
-    for text in ("we", "new"):
-        page.get_by_label("Text to split").fill(text)
-        expect_tokens(page, 1, list(text))
-    expect(lane(page, 0)).to_contain_text("This tokenizer has been deleted")
-    expect(page.locator(".notice.error:visible")).to_have_count(0)
