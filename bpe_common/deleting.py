@@ -192,7 +192,7 @@ def _is_named(model: type[Model]) -> bool:
 def counts(found: Iterable[Rows]) -> list[Count]:
     """How many rows each has, leaving out the empty ones and the parts of other things."""
     return [
-        Count(rows.model._meta.model_name, capfirst(rows.model._meta.verbose_name_plural), count)
+        Count(rows.model.__name__.lower(), capfirst(rows.model._meta.verbose_name_plural), count)
         for rows in found
         if _is_named(rows.model) and (count := rows.count())
     ]

@@ -7,7 +7,7 @@ import segno
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
-from django.template.context import RequestContext
+from django.template import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
 

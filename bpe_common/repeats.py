@@ -183,8 +183,9 @@ def _noting_writes() -> Iterator[tuple[list[str], list[tuple[str, str]]]]:
 
 @receiver(post_save)
 def _note_made(instance: Model, created: bool, **details: Any) -> None:
-    if created and (made := _made.get()) is not None and isinstance(instance._meta.pk, IdField):
-        made.append((instance._meta.label, instance.pk))
+    made, options = _made.get(), instance._meta
+    if created and made is not None and isinstance(options.pk_fields[0], IdField):
+        made.append((options.label, instance.pk))
 
 
 def _kind_of(request: HttpRequest, response: HttpResponse, writes: list[str]) -> Kind | None:

@@ -8,6 +8,7 @@ clears those, so the file's `user_version` counts the deletions since that was l
 import sqlite3
 from contextlib import closing
 
+from django.conf import settings
 from django.db import connection, transaction
 
 _FULL = 1  # of `auto_vacuum`: each commit gives its free pages back
@@ -46,9 +47,14 @@ def clear_deleted_text() -> None:
         _empty_the_log()
 
 
+def own_connection(timeout: float = 30) -> sqlite3.Connection:
+    """A connection to the site's file, apart from Django's."""
+    return sqlite3.connect(str(settings.DATABASES["default"]["NAME"]), timeout)
+
+
 def _empty_the_log() -> None:
     # Writers wait while this waits for readers, so it has a connection that soon gives up.
-    with closing(sqlite3.connect(connection.settings_dict["NAME"], _PATIENCE_SECONDS)) as own:
+    with closing(own_connection(_PATIENCE_SECONDS)) as own:
         own.execute("PRAGMA wal_checkpoint(PASSIVE)")  # the copying, which holds nobody up
         own.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 

@@ -37,10 +37,14 @@ class OpaqueIdSchema(AutoSchema):
         names = re.findall(r"\{(\w*id)\}", self.path)
         return [OpenApiParameter(name, str, OpenApiParameter.PATH) for name in names]
 
-    def _insert_field_validators(self, field: Any, schema: dict[str, Any]) -> None:
-        """Leaves validators off read-only fields: a slug that is only read may be empty."""
-        if not field.read_only:
-            super()._insert_field_validators(field, schema)
+
+def allow_empty_slugs(result: dict[str, Any], **details: Any) -> dict[str, Any]:
+    """Takes the pattern off read-only fields: a slug that is only read may be empty."""
+    for schema in result["components"]["schemas"].values():
+        for field in schema.get("properties", {}).values():
+            if field.get("readOnly"):
+                field.pop("pattern", None)
+    return result
 
 
 def add_refusals(result: dict[str, Any], **details: Any) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from bpe_common.sqlite_file import needs_rewriting, rewrite
+from bpe_common.sqlite_file import needs_rewriting, own_connection, rewrite
 from classrooms.invitations import first_teacher_path
 from lessons.course import load_lessons
 from tokenizers_app.bpe import warm_up
@@ -70,6 +70,6 @@ def copy_before_migrating() -> Path | None:
     first, _ = plan[0]
     path = settings.BPE_DATA_DIR / "backups" / f"before-{first.app_label}-{first.name}.sqlite3"
     path.parent.mkdir(exist_ok=True)
-    with closing(sqlite3.connect(path)) as copy:
-        connection.connection.backup(copy)
+    with closing(own_connection()) as original, closing(sqlite3.connect(path)) as copy:
+        original.backup(copy)
     return path

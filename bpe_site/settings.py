@@ -318,6 +318,7 @@ SPECTACULAR_SETTINGS = {
     },
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
+        "bpe_site.openapi.allow_empty_slugs",
         "bpe_site.openapi.add_refusals",
         "bpe_site.openapi.add_examples",
     ],

@@ -15,6 +15,7 @@ from tokenizers_app.models import Job, Queue, Worker
 
 from .celery import app
 
+_NAMES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
 _SIZE_QUERIES = {
     "sqlite": "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()",
     "postgresql": "SELECT pg_database_size(current_database())",
@@ -86,7 +87,7 @@ def _database() -> DatabaseStatus:
         cursor.execute("SELECT 1")
         milliseconds = 1000 * (time.perf_counter() - started)
         cursor.execute(_SIZE_QUERIES[connection.vendor])
-        return DatabaseStatus(connection.display_name, cursor.fetchone()[0], milliseconds)
+        return DatabaseStatus(_NAMES[connection.vendor], cursor.fetchone()[0], milliseconds)
 
 
 def _broker() -> BrokerStatus:

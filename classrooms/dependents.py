@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db import connection
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -44,7 +44,7 @@ def admin_refusals(leaving: QuerySet[User]) -> Iterator[str]:
 
 def _take_turns(rows: QuerySet[User] | QuerySet[Classroom]) -> None:
     """Locks the rows if a change is under way, or the last two people could both leave at once."""
-    if connection.in_atomic_block:
+    if not transaction.get_autocommit():
         list(rows.select_for_update(no_key=True).order_by("pk").values("pk"))
 
 

@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Field, Model
+from django.db.models import CompositePrimaryKey, Field, GeneratedField, ManyToManyField, Model
 
 Migration = tuple[str, str]
 
@@ -32,4 +32,6 @@ def tables_after(migrations: Iterable[Migration]) -> dict[str, type[Model]]:
 
 
 def stored_fields(model: type[Model]) -> list[Field]:
-    return [field for field in model._meta.local_concrete_fields if not field.generated]
+    fields = [each for each in model._meta.get_fields() if isinstance(each, Field)]
+    without_column = (CompositePrimaryKey, GeneratedField, ManyToManyField)
+    return [field for field in fields if not isinstance(field, without_column)]

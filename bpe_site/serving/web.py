@@ -9,7 +9,7 @@ from typing import Any
 import psutil
 from django.conf import settings
 from django.core.management import CommandError
-from django.core.servers.basehttp import get_internal_wsgi_application
+from django.utils.module_loading import import_string
 from waitress.server import create_server
 
 from bpe_common import costs
@@ -81,7 +81,7 @@ def run_web_server(listener: socket.socket) -> None:
     # A light request gives the interpreter up at every query, and waits this long to get it back.
     sys.setswitchinterval(0.001)
     server: Any = create_server(
-        get_internal_wsgi_application(),
+        import_string(settings.WSGI_APPLICATION),
         sockets=[listener],
         threads=THREADS,
         connection_limit=CONNECTIONS,

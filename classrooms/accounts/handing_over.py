@@ -18,7 +18,7 @@ def things_of(user: User) -> list[QuerySet[Any]]:
     return [
         model._base_manager.filter(owner=user)
         for model in apps.get_models()
-        if any(field.name == "owner" for field in model._meta.fields)
+        if any(field.name == "owner" for field in model._meta.get_fields())
     ]
 
 

@@ -55,7 +55,7 @@ class Shareable(models.Model):
 
     @property
     def model_name(self) -> str:
-        return str(self._meta.model_name)
+        return type(self).__name__.lower()
 
     @property
     def noun(self) -> str:

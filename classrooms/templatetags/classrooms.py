@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import template
-from django.template.context import RequestContext
+from django.template import RequestContext
 from django.urls import reverse
 
 from bpe_common.links import nav_link
