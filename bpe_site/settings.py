@@ -137,6 +137,7 @@ def _database() -> dict[str, Any]:
     return {
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
+        "DISABLE_SERVER_SIDE_CURSORS": True,  # they outlive a transaction, which a pooler forbids
         **database,
         "OPTIONS": _OPTIONS.get(database["ENGINE"], {}) | database.get("OPTIONS", {}),
     }

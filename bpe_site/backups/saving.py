@@ -5,7 +5,6 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -66,10 +65,13 @@ def _new_archive(path: Path) -> Iterator[ZipFile]:
 def _write_table(archive: ZipFile, name: str, model: type[Model]) -> int:
     fields = stored_fields(model)
     size = 10 if any(isinstance(field, BinaryField) for field in fields) else 2_000
-    query = model._base_manager.order_by().values_list(*(field.attname for field in fields))
-    rows, count = query.iterator(size), 0
+    names = [field.attname for field in fields]
+    # Paged by key, since a server-side cursor is not to be had behind a pooler.
+    rows = rest = model._base_manager.order_by("pk").values_list("pk", *names)
+    count = 0
     with archive.open(f"{name}.jsonl", "w", force_zip64=True) as member:
-        while batch := list(islice(rows, size)):
-            member.write(values.dump(batch))
+        while batch := list(rest[:size]):
+            member.write(values.dump([row[1:] for row in batch]))
             count += len(batch)
+            rest = rows.filter(pk__gt=batch[-1][0])
     return count

@@ -1,20 +1,38 @@
-"""docs/deployment.md from start to end: PostgreSQL, Redis, gunicorn, and nginx with TLS."""
+"""docs/deployment.md from start to end: PostgreSQL, Redis, gunicorn, and nginx with TLS.
+
+PgBouncer stands before the database here. The tests in `tests/faults/` go without it.
+"""
 
 import re
 
+import psycopg
 import pytest
 
 from tests.harness.accounts import Api
 from tests.harness.nginx import Nginx
+from tests.harness.quiz import RESPONSE, next_ticket, share_quiz
 from tests.harness.school import School
+from tests.harness.services import PgBouncer
+from tests.harness.site import Site
 
 pytestmark = pytest.mark.full
+
+KEPT = """
+    from lessons.models import Answer
+    from tokenizers_app.models import Merge
+    result = [list(Answer.objects.values_list("response", flat=True)), Merge.objects.count()]
+"""
 
 
 @pytest.fixture(scope="module")
 def school(tmp_path_factory):
-    with School(tmp_path_factory.mktemp("school")) as school, Nginx(school.port) as nginx:
-        school.nginx = nginx
+    with (
+        School(tmp_path_factory.mktemp("school")) as school,
+        PgBouncer(school.postgresql) as pooler,
+        Nginx(school.port) as nginx,
+    ):
+        school.nginx, school.pooler = nginx, pooler
+        school.env["DATABASE_URL"] = pooler.url(school.env["DATABASE_URL"])
         school.env["BPE_SITE_URL"] = nginx.url
         yield school.start()
 
@@ -60,3 +78,38 @@ def test_the_first_teacher_signs_up_trains_and_sees_that_all_is_well(school):
     run = api.train("low lower lowest " * 200_000, merges=5)
     assert run["merges_done"] == 5
     assert api.read("tokenizers/", limit=1)["next"].startswith(school.nginx.url)
+
+
+def test_the_pooler_takes_a_sessions_state_away(school):
+    """Or the tests beside this one would show nothing about it."""
+    with psycopg.connect(school.env["DATABASE_URL"], autocommit=True) as connection:
+        connection.execute("DECLARE kept CURSOR WITH HOLD FOR SELECT 1")
+        with pytest.raises(psycopg.errors.InvalidCursorName):
+            connection.execute("FETCH kept")
+
+
+def test_a_class_works_and_is_backed_up_and_restored_through_the_pooler(school, tmp_path):
+    teacher = through_nginx(school, school.user().token)
+    student = through_nginx(school, school.user("student").token)
+    text = "low lower newest " * 1000
+    corpus = teacher.post("corpora/", data={"name": "Words"}, files={"file": ("a.txt", text)})
+    run = teacher.create("runs/", corpus=corpus.json()["id"], merges=20)
+    tokenizer = teacher.settled(f"runs/{run['id']}/")["tokenizer"]
+    for _ in range(7):  # left alone, psycopg prepares a query once it has run five times
+        asked = {"text": " lower", "tokenizers": [{"id": tokenizer}]}
+        assert teacher.post("compare/", json=asked).json()["results"][0]["token_count"] == 1
+
+    classroom = teacher.create("classes/", name="7B")
+    student.post("classes/join/", json={"code": classroom["join_code"]}).raise_for_status()
+    quiz = share_quiz(teacher, classroom)
+    student.create(f"{quiz}answers/", ticket=next_ticket(student, quiz), response=RESPONSE)
+    # It looks for lessons that name the tokenizer, with `QuerySet.iterator`.
+    assert teacher.delete(f"tokenizers/{tokenizer}/").status_code == 204
+
+    school.run("backup", tmp_path / "backup.zip")
+    url = school.pooler.url(school.postgresql.new_database())
+    with Site(tmp_path / "copy", DATABASE_URL=url) as copy:
+        copy.run("restore", tmp_path / "backup.zip")
+        assert copy.python(KEPT) == school.python(KEPT)
+        assert copy.python(KEPT)[0] == [RESPONSE]
+    assert "Traceback" not in school.log()

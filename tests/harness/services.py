@@ -1,10 +1,11 @@
-"""Private PostgreSQL and Redis servers on loopback, which a test may stop and restart."""
+"""Private PostgreSQL, PgBouncer and Redis servers on loopback. A test may restart them."""
 
 import os
 import shutil
 import signal
 import subprocess
 import tempfile
+import textwrap
 import uuid
 from pathlib import Path
 
@@ -55,6 +56,12 @@ class Service:
     def answers(self):
         return is_listening(self.port)
 
+    def avoid_root(self):
+        """For a program that refuses to run as root."""
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            self.user = "nobody"
+            shutil.chown(self.directory, self.user)
+
     def make_certificate(self):
         """Writes key.pem, and a self-signed certificate.pem for 127.0.0.1."""
         request = (
@@ -100,9 +107,7 @@ class PostgreSQL(Service):
         self.program = Path(initdb).resolve().with_name("postgres")
         self.durable = durable
         super().__init__()
-        if hasattr(os, "geteuid") and os.geteuid() == 0:  # it refuses to run as root
-            self.user = "nobody"
-            shutil.chown(self.directory, self.user)
+        self.avoid_root()
         options = ["--auth=trust", "--username=postgres", "--encoding=UTF8", "--no-sync"]
         subprocess.run(
             [initdb, *options, "data"],
@@ -132,3 +137,36 @@ class PostgreSQL(Service):
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+
+class PgBouncer(Service):
+    """In transaction mode. It wipes a connection after every transaction, so that whatever counts
+    on a session's state fails at once, and not only when it is handed another connection.
+    """
+
+    SETTINGS = """
+        [databases]
+        * = host=127.0.0.1 port={postgresql} user=postgres
+        [pgbouncer]
+        listen_addr = 127.0.0.1
+        listen_port = {port}
+        unix_socket_dir =
+        auth_type = any
+        pool_mode = transaction
+        default_pool_size = 4
+        server_reset_query_always = 1
+    """
+
+    def __init__(self, postgresql):
+        self.program = program("pgbouncer", "PgBouncer")
+        super().__init__()
+        self.avoid_root()
+        self.postgresql = postgresql
+        settings = self.SETTINGS.format(postgresql=postgresql.port, port=self.port)
+        (self.directory / "pgbouncer.ini").write_text(textwrap.dedent(settings))
+
+    def command(self):
+        return [self.program, "pgbouncer.ini"]
+
+    def url(self, direct):
+        return direct.replace(f":{self.postgresql.port}/", f":{self.port}/")
