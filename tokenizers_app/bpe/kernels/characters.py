@@ -65,7 +65,7 @@ def _classify(data: Array, table: Array, kinds: Array) -> None:
             kinds[at] = 0
             at += 1
         else:
-            kind = table[_code_point(data, at)]
+            kind = table[code_point(data, at)]
             for offset in range(4):  # The next character overwrites what is not ours.
                 kinds[at + offset] = kind
             at += width(data, at)
@@ -81,7 +81,7 @@ def width(data: Array, at: int) -> int:
 
 
 @inline
-def _code_point(data: Array, at: int) -> int:
+def code_point(data: Array, at: int) -> int:
     """Reads four bytes and drops the spare ones, since a branch on the width is hard to predict."""
     size = width(data, at)
     bits = data[at] & _LEAD_MASKS[size]

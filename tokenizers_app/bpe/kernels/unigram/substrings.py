@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..characters import code_point
 from ..compiling import Array, inline, kernel
 from ..machine import prefetch
 
@@ -75,10 +76,10 @@ class Substrings:
 
     def _spell(self, data: Array, offsets: Array, counts: Array) -> Iterator[None]:
         cells = np.zeros(len(data) + len(counts) + 1, np.int64)
-        chunk, size = 0, 0
+        padded, chunk, size = np.pad(data, (0, 3)), 0, 0  # `code_point` reads four bytes.
         for start in range(0, len(data), _PLACES_PER_BURST):
             stop = min(start + _PLACES_PER_BURST, len(data))
-            chunk, size = _fill_cells(data, offsets, counts, start, stop, chunk, cells, size)
+            chunk, size = _fill_cells(padded, offsets, counts, start, stop, chunk, cells, size)
             yield
         self.cells = cells[: size + 2]
 
@@ -143,21 +144,8 @@ def _fill_cells(
             last += 1
         if data[at] & 0xC0 != 0x80:
             last += 1
-            cells[last] = counts[chunk] << LETTER_BITS | _code_point(data, at) + 1
+            cells[last] = counts[chunk] << LETTER_BITS | code_point(data, at) + 1
     return chunk, last
-
-
-@inline
-def _code_point(data: Array, at: int) -> int:
-    """The character that begins here in UTF-8."""
-    value = int(np.int64(data[at]))
-    if value < 0x80:
-        return value
-    width = 2 + (value >= 0xE0) + (value >= 0xF0)
-    value &= 0x7F >> width
-    for further in range(at + 1, at + width):
-        value = value << 6 | data[further] & 0x3F
-    return value
 
 
 @kernel
