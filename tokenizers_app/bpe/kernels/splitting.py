@@ -28,8 +28,9 @@ from .chunks import Chunks, padded
 from .compiling import Array, inline, kernel
 from .machine import HIGH_BITS, LOW_BITS, WORD, trailing_zeros, word_at
 
-_RULES = ("gpt2", "cl100k", "o200k", "whitespace", "none", "words", "spaces", "bert", "document")
-_GPT2, _CL100K, _O200K, _WHITESPACE, _NONE, _WORDS, _SPACES, _BERT, _DOCUMENT = range(len(_RULES))
+# All but gpt2, which has a kernel of its own.
+_RULES = ("cl100k", "o200k", "whitespace", "none", "words", "spaces", "bert", "document")
+_CL100K, _O200K, _WHITESPACE, _NONE, _WORDS, _SPACES, _BERT, _DOCUMENT = range(len(_RULES))
 _BLOCK_BYTES = 1 << 16  # A block and its chunks stay in the processor's cache.
 # More text can change the last two chunks and no others: `we`, `'l` become `we'll` in o200k.
 _UNSETTLED = 2
@@ -57,7 +58,10 @@ def split_stream(pieces: Iterable[bytes], rule: str) -> Iterator[Chunks]:
 def _split(data: Array, rule: str) -> Chunks:
     starts, ends = np.empty(len(data), np.int64), np.empty(len(data), np.int64)
     kinds, kept = kinds_of(data, rule == "bert"), VISIBLE | (0 if rule in DROPS_SPACE else SPACE)
-    found = _find_chunks(data, kinds, _RULES.index(rule), kept, starts, ends)
+    if rule == "gpt2":
+        found = _find_gpt2_chunks(data, kinds, np.empty_like(data), starts, ends)
+    else:
+        found = _find_chunks(data, kinds, _RULES.index(rule), kept, starts, ends)
     return Chunks(data, starts[:found], ends[:found])
 
 
@@ -71,9 +75,7 @@ def _find_chunks(
             at += 1
             continue
         starts[found] = at
-        if rule == _GPT2:
-            at = _gpt2_end(data, kinds, at)
-        elif rule == _CL100K:
+        if rule == _CL100K:
             at = _cl100k_end(data, kinds, at)
         elif rule == _O200K:
             at = _o200k_end(data, kinds, at)
@@ -92,17 +94,50 @@ def _find_chunks(
     return found
 
 
+@kernel
+def _find_gpt2_chunks(data: Array, kinds: Array, cuts: Array, starts: Array, ends: Array) -> int:
+    """Contractions apart, a few bytes decide each cut, so many cuts can be found at once.
+
+    The loops add up truth values, since the processor would often guess an `if` wrong.
+    """
+    size, count = len(data) - WORD, 0
+    for at in range(size):
+        cuts[at] = _gpt2_cuts_after(data, kinds, at)
+    for at in range(size):
+        ends[np.uint64(count)] = at + 1
+        count += cuts[at]
+    # A contraction moves the cut after its apostrophe. Empty chunks, and END, are not kept.
+    start = found = 0
+    for index in range(count):
+        end = max(ends[index], _contraction_end(data, start, False))
+        starts[np.uint64(found)], ends[np.uint64(found)] = start, end
+        found += (end > start) & (data[np.uint64(start)] != END)
+        start = end
+    return found
+
+
 @inline
-def _gpt2_end(data: Array, kinds: Array, at: int) -> int:
-    end = _contraction_end(data, at, False)
-    if end > at:
-        return end
-    first = at + (data[np.uint64(at)] == _SPACE_BAR)
-    kind = kinds[np.uint64(first)]
-    if kind & VISIBLE:
-        alike = LETTER if kind & LETTER else SYMBOL if kind & SYMBOL else NUMBER
-        return _run_end(kinds, first, alike)
-    return _spare_last_space(data, at, _run_end(kinds, at, SPACE))
+def _gpt2_cuts_after(data: Array, kinds: Array, at: int) -> bool:
+    """Where a run ends, unless a space bar leads the next, and before a run's last space."""
+    run_goes_on = (
+        _is(kinds, at, LETTER) & _is(kinds, at + 1, LETTER)
+        | _is(kinds, at, NUMBER) & _is(kinds, at + 1, NUMBER)
+        | _is(kinds, at, SYMBOL) & _is(kinds, at + 1, SYMBOL)
+        | _is(kinds, at, SPACE) & _is(kinds, at + 1, SPACE)
+    )
+    space_leads = (data[at] == _SPACE_BAR) & _is(kinds, at + 1, VISIBLE)
+    lead = data[at + 1]  # It tells whether that space has one, two or three bytes.
+    last_space_follows = _is(kinds, at + 1, SPACE) & (
+        (lead < 0x80) & _is(kinds, at + 2, VISIBLE)
+        | (lead >= 0xC0) & _is(kinds, at + 3, VISIBLE)
+        | (lead >= 0xE0) & _is(kinds, at + 4, VISIBLE)
+    )
+    return last_space_follows | (not (run_goes_on | space_leads))
+
+
+@inline
+def _is(kinds: Array, at: int, wanted: int) -> bool:
+    return np.uint8(kinds[at] & wanted) != 0  # The narrower the values, the more fit in a vector.
 
 
 @inline

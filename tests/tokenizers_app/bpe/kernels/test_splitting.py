@@ -28,7 +28,7 @@ def slow_split(text, rule):
 
 
 def assert_splits_like_regex(documents, rule):
-    pattern = regex.compile(SPLIT_PATTERNS[rule])
+    documents, pattern = list(documents), regex.compile(SPLIT_PATTERNS[rule])
     expected = [chunk.encode() for document in documents for chunk in pattern.findall(document)]
     assert fast_split([b"\xff".join(map(str.encode, documents))], rule) == expected
 
@@ -61,6 +61,18 @@ def test_all_of_unicode_splits_like_regex(rule):
 def test_contractions_split_like_regex(rule):
     letters = "sdmtlvreSDMTLVREſx\x13"
     assert_splits_like_regex([f"a'{x}{y}b" for x, y in product(letters, repeat=2)], rule)
+
+
+@every_rule
+def test_spaces_of_every_width_split_like_regex(rule):
+    assert_splits_like_regex(map("".join, product(" \n\xa0\u3000aя中😀", repeat=5)), rule)
+
+
+@every_rule
+def test_contractions_in_a_row_split_like_regex(rule):
+    assert_splits_like_regex(
+        map("".join, product(["'s", "'ll", "'", "l", " ", "1"], repeat=5)), rule
+    )
 
 
 @every_rule
