@@ -1,11 +1,11 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import pytest
 
 from tokenizers_app.bpe import Merge, TokenizerError
-from tokenizers_app.bpe.kernels import replaying
+from tokenizers_app.bpe.kernels import abreast, replaying
 from tokenizers_app.bpe.replay import Replayer
 from tokenizers_app.bpe.trace import Join, Token, Trace
 
@@ -42,6 +42,22 @@ def test_any_list_of_merges_is_replayed_lowest_rank_first(window, margin, monkey
             ]
             assert replayer.encode_chunks(chunks, k) == expected
             assert [token.id for token in trace.tokens(k)] == expected
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_chunks_replayed_abreast_do_not_touch_each_other(seed):
+    """Rows are used again, filled to their edges, left empty, and skipped for longer chunks."""
+    rng = random.Random(seed)
+    byte_ids = [byte ^ A for byte in range(256)]  # so that one byte has id 0
+    ids = [byte_ids[A], byte_ids[B], 256, 257, 2**31 - 1]
+    steps = [Merge(*rng.choices(ids, k=2), rng.choice(ids)) for _ in range(20)]
+    sizes = [*range(abreast.LONGEST + 4)] * 8
+    rng.shuffle(sizes)
+    chunks = [bytes(rng.choices(b"ab", k=size)) for size in sizes]
+    assert len(set(chunks)) > 3 * abreast.ROWS
+    for k in (0, 7, 20):
+        expected = [lowest_rank_first([byte_ids[byte] for byte in c], steps[:k]) for c in chunks]
+        assert Replayer(steps, byte_ids).encode_chunks(chunks, k) == [*chain(*expected)]
 
 
 def test_joins_list_parts_before_wholes_by_byte():

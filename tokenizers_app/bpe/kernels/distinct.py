@@ -14,7 +14,7 @@ _KEY = np.dtype([("head", np.uint64), ("tail", np.uint64), ("hash", np.uint64)])
 _SLOT = np.dtype([("head", np.uint64), ("tail", np.uint64), ("number", np.uint32)])
 _LONG = np.uint64(1 << 63)  # The tail of a chunk too long to be its own key. A free slot's is 0.
 _FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(WORD + 1)], np.uint64)
-_LOOKAHEAD = 16
+_LOOKAHEAD = 32
 
 
 class _Table(NamedTuple):
@@ -51,7 +51,7 @@ class DistinctChunks:
 
     def add(self, chunks: Chunks) -> Array:
         """Count the chunks in, and return the number of each."""
-        keys, numbers = _keys(chunks), np.empty(len(chunks.starts), np.int64)
+        keys, numbers = _keys(chunks), np.empty(len(chunks.starts), np.uint32)
         if len(keys):
             self._reserve_bytes(chunks.ends[-1] - chunks.starts[0])
         done = 0
@@ -120,9 +120,9 @@ def _add(
 ) -> tuple[int, int]:
     """Stops early when the table is full. Returns how far it came, and the table's size."""
     for index in range(first, len(keys)):
-        ahead = keys[min(index + _LOOKAHEAD, len(keys) - 1)]
+        ahead = keys[np.uint64(min(index + _LOOKAHEAD, len(keys) - 1))]
         prefetch(table.slots, home(table.slots, ahead.hash))
-        key = keys[index]
+        key = keys[np.uint64(index)]
         slot = table.slots[_slot_of(table, chunks, index, key)]
         if not slot.tail:
             if size == len(table.counts):
@@ -131,7 +131,7 @@ def _add(
             _keep_bytes(table, size, chunks, index)
             size += 1
         table.counts[slot.number] += 1
-        numbers[index] = slot.number
+        numbers[np.uint64(index)] = slot.number
     return len(keys), size
 
 

@@ -14,7 +14,9 @@ _ODD, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 
 def free_slots(keys: int, slot: np.dtype) -> Array:
     """A table that this many keys leave at least half empty. Its size is a power of two."""
-    return np.zeros(2 << max(keys - 1, 1).bit_length(), slot)
+    memory = np.empty(slot.itemsize * 2 << max(keys - 1, 1).bit_length(), np.uint8)
+    memory.fill(0)  # A page of `np.zeros` faults twice: when it is first read, and first written.
+    return memory.view(slot)
 
 
 @inline

@@ -1,36 +1,27 @@
 """`encode` of the reference: in each chunk, join the pair of lowest rank until none is left.
 
-A tournament tree over the chunk's first tokens holds the leftmost pair of lowest rank at its
-root, so a chunk of n takes n log n steps however it is spelled.
+Short chunks go in the rows of `abreast.py`. For the others, and to record the joins, a tournament
+tree over the chunk's entries holds the least at its root. So a chunk of n takes n log n steps
+however it is spelled.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from ..merges import Merge
+from .abreast import LONGEST, ROWS, Rows, empty_rows, replay_rows, write_row
 from .chunks import Chunks, pack
 from .compiling import Array, inline, kernel
 from .distinct import ABSENT, DistinctChunks
-from .hashing import SEED, following, free_slots, home, scramble
+from .pairs import NO_ENTRY, PART, Pairs, entry_of, key_of, pairs_of, place_in, rank_in
 
-# The token that starts at a byte of the chunk, and where its neighbours start.
-_PART = np.dtype([("id", np.int32), ("before", np.int32), ("after", np.int32)])
-_SLOT = np.dtype([("key", np.uint64), ("rank", np.int64)])  # A free slot has key 0.
 _USED = np.dtype([("tokens", np.int64), ("joins", np.int64)])
-_NO_RANK = (1 << 31) - 1
-_LOW_HALF = (1 << 32) - 1
+_SPARE = 8  # places at the end of an array of tokens, since at least so many are copied at once
 # Joins jump all over a long chunk, so it is replayed in windows that fit the processor's cache.
 # The tokens in a window's last bytes may depend on what follows, and are left to the next.
 _WINDOW, _MARGIN = 8192, 512
-
-
-class _Rules(NamedTuple):
-    ranks: Array  # from a pair's key to its rank
-    ids: Array  # the token that each rank makes
-    seed: np.uint64
 
 
 class _Work(NamedTuple):
@@ -38,7 +29,7 @@ class _Work(NamedTuple):
     window: int
     margin: int
     parts: Array
-    tree: Array  # entries are `rank << 32 | place`
+    tree: Array  # of entries
     tokens: Array
     joins: Array  # rows in the order of `Join`; it has none if they are not wanted
     used: Array  # a single record
@@ -54,12 +45,8 @@ class MergeTable:
     def __init__(
         self, steps: Sequence[Merge], byte_ids: Sequence[int], whole_chunks: Mapping[bytes, int]
     ) -> None:
-        lefts, rights, ids = (
-            np.fromiter(map(itemgetter(field), steps), np.int64, len(steps)) for field in range(3)
-        )
-        self._rules = _Rules(free_slots(2 * len(steps), _SLOT), ids, SEED)
+        self._pairs = pairs_of(steps)
         self._byte_ids = np.array(byte_ids, np.int32)
-        _enter_ranks(self._rules, lefts, rights)
         self._whole_chunks = DistinctChunks()
         self._whole_chunks.add(pack(whole_chunks))
         self._whole_ids = np.array([*whole_chunks.values(), ABSENT], np.int64)
@@ -69,20 +56,22 @@ class MergeTable:
         distinct = DistinctChunks()
         numbers = [distinct.add(chunks) for chunks in batches]
         tokens, offsets, _ = self._replay_bytes(distinct.chunks, limit, with_joins=False)
-        ids, size = np.empty(np.diff(offsets) @ distinct.counts, np.int64), 0
+        total = distinct.counts.dot(offsets[1:] - offsets[:-1])
+        ids, size = np.empty(total + _SPARE, np.int32), 0
         for batch in numbers:
             size = _spell_out(batch, tokens, offsets, ids, size)
-        return ids
+        return ids[:size]
 
     def joins(self, chunks: Chunks) -> Array:
-        return self._replay_bytes(chunks, len(self._rules.ids), with_joins=True).joins
+        return self._replay_bytes(chunks, len(self._pairs.ids), with_joins=True).joins
 
     def _replay_bytes(self, chunks: Chunks, limit: int, with_joins: bool) -> Replayed:
         wholes = None
-        if len(self._whole_ids) > 1 and limit == len(self._rules.ids):
+        if len(self._whole_ids) > 1 and limit == len(self._pairs.ids):
             wholes = self._whole_ids[self._whole_chunks.find(chunks)]
-        ids = self._byte_ids[chunks.data[: chunks.ends.max(initial=0)]]
-        return self.replay(chunks._replace(data=ids), limit, with_joins, wholes)
+        ids = np.empty(chunks.ends[-1] if len(chunks.ends) else 0, np.int32)
+        _translate(chunks.data, self._byte_ids, ids)  # NumPy would first widen each byte to eight.
+        return self.replay(Chunks(ids, chunks.starts, chunks.ends), limit, with_joins, wholes)
 
     def replay(
         self, chunks: Chunks, limit: int, with_joins: bool, wholes: Array | None = None
@@ -96,36 +85,38 @@ class MergeTable:
             limit=limit,
             window=size if with_joins else _WINDOW,
             margin=_MARGIN,
-            parts=np.empty(longest, _PART),
+            parts=np.empty(longest, PART),
             tree=np.empty(2 * longest, np.int64),
-            tokens=np.empty(size, np.int64),
+            tokens=np.empty(size + _SPARE, np.int32),
             joins=np.empty((size if with_joins else 0, 4), np.int64),
             used=np.zeros(1, _USED),
         )
         offsets = np.zeros(count + 1, np.int64)
-        _replay_chunks(self._rules, work, chunks, wholes, offsets)
+        _replay_chunks(self._pairs, work, empty_rows(), chunks, wholes, offsets)
         return Replayed(work.tokens, offsets, work.joins[: work.used[0]["joins"]])
 
 
 @kernel
-def _enter_ranks(rules: _Rules, lefts: Array, rights: Array) -> None:
-    for rank in range(len(lefts)):
-        key = _key(lefts[rank], rights[rank])
-        slot = rules.ranks[_slot_of(rules, key)]
-        if not slot.key:
-            slot.key, slot.rank = key, rank
+def _translate(data: Array, byte_ids: Array, ids: Array) -> None:
+    for at in range(len(ids)):
+        ids[at] = byte_ids[data[at]]
 
 
 @kernel
 def _replay_chunks(
-    rules: _Rules, work: _Work, chunks: Chunks, wholes: Array, offsets: Array
+    pairs: Pairs, work: _Work, rows: Rows, chunks: Chunks, wholes: Array, offsets: Array
 ) -> None:
     """Write each chunk's tokens, and in `offsets` where they end."""
-    used = work.used[0]
+    used, in_rows = work.used[0], not len(work.joins)
     for index in range(len(chunks.starts)):
         start, end, window = chunks.starts[index], chunks.ends[index], work.window
-        while not _replay_in_windows(rules, work, chunks.data, start, end, window):
-            used.tokens, window = offsets[index], end - start
+        if in_rows and index % ROWS == 0:
+            replay_rows(pairs, rows, chunks, index, work.limit)
+        if in_rows and end - start <= LONGEST:
+            used.tokens = write_row(rows, index % ROWS, work.tokens, used.tokens)
+        else:
+            while not _replay_in_windows(pairs, work, chunks.data, start, end, window):
+                used.tokens, window = offsets[index], end - start
         if wholes[index] != ABSENT and used.tokens > offsets[index] + 1:
             work.tokens[offsets[index]], used.tokens = wholes[index], offsets[index] + 1
             _record(work, work.limit - 1, wholes[index], start, end)
@@ -135,15 +126,20 @@ def _replay_chunks(
 @kernel
 def _spell_out(numbers: Array, tokens: Array, offsets: Array, ids: Array, size: int) -> int:
     for index in range(len(numbers)):
-        for at in range(offsets[numbers[index]], offsets[numbers[index] + 1]):
-            ids[np.uint64(size)] = tokens[np.uint64(at)]
-            size += 1
+        number = numbers[index]
+        first, count = offsets[number], offsets[number + 1] - offsets[number]
+        # The next chunk overwrites what is not ours. To stop exactly would be hard to predict.
+        for at in range(_SPARE):
+            ids[np.uint64(size + at)] = tokens[np.uint64(first + at)]
+        for at in range(_SPARE, count):
+            ids[np.uint64(size + at)] = tokens[np.uint64(first + at)]
+        size += count
     return size
 
 
 @inline
 def _replay_in_windows(
-    rules: _Rules, work: _Work, data: Array, start: int, end: int, window: int
+    pairs: Pairs, work: _Work, data: Array, start: int, end: int, window: int
 ) -> bool:
     """Write a chunk's tokens, one overlapping window at a time. False if two windows disagree.
 
@@ -153,8 +149,8 @@ def _replay_in_windows(
     parts, used, expected = work.parts, work.used[0], 0
     while start < end:
         size = min(window, end - start)
-        _lay_out(rules, work, data, start, size)
-        _join_all(rules, work, start, size)
+        _lay_out(pairs, work, data, start, size)
+        _join_all(pairs, work, start, size)
         trusted = size if start + size == end else size - work.margin
         if parts[0].after > trusted or (expected and parts[0].after != expected):
             return False
@@ -167,57 +163,41 @@ def _replay_in_windows(
 
 
 @inline
-def _lay_out(rules: _Rules, work: _Work, data: Array, start: int, size: int) -> None:
+def _lay_out(pairs: Pairs, work: _Work, data: Array, start: int, size: int) -> None:
     for at in range(size):
         part = work.parts[at]
         part.id, part.before, part.after = data[start + at], at - 1, at + 1
     for at in range(size):
-        work.tree[size + at] = _entry(rules, work.parts, at, size)
+        work.tree[size + at] = _entry(pairs, work.parts, at, size)
     for node in range(size - 1, 0, -1):
         work.tree[node] = min(work.tree[2 * node], work.tree[2 * node + 1])
 
 
 @inline
-def _join_all(rules: _Rules, work: _Work, start: int, size: int) -> None:
+def _join_all(pairs: Pairs, work: _Work, start: int, size: int) -> None:
     parts, tree, reached = work.parts, work.tree, 0
-    while tree[1] >> 32 < work.limit:
-        rank, at = tree[1] >> 32, tree[1] & _LOW_HALF
+    while rank_in(tree[1]) < work.limit:
+        rank, at = rank_in(tree[1]), place_in(tree[1])
         part, gone = parts[at], parts[at].after
-        part.id, part.after = rules.ids[np.uint32(rank)], parts[np.uint32(gone)].after
+        part.id, part.after = pairs.ids[rank], parts[gone].after
         if part.after < size:
             parts[part.after].before = at
-        _update(tree, size + gone, _NO_RANK << 32)
+        _update(tree, size + gone, NO_ENTRY)
         if at:
-            _update(tree, size + part.before, _entry(rules, parts, part.before, size))
-        _update(tree, size + at, _entry(rules, parts, at, size))
+            _update(tree, size + part.before, _entry(pairs, parts, part.before, size))
+        _update(tree, size + at, _entry(pairs, parts, at, size))
         # An imported merge may rank before one that makes its part, and must wait for it.
         reached = max(reached, rank)
         _record(work, reached, part.id, start + at, start + part.after)
 
 
 @inline
-def _entry(rules: _Rules, parts: Array, at: int, size: int) -> int:
+def _entry(pairs: Pairs, parts: Array, at: int, size: int) -> int:
     """The tree's entry for the pair that starts at `at`."""
     part = parts[np.uint64(at)]
     if part.after == size:
-        return _NO_RANK << 32
-    key = _key(part.id, parts[np.uint32(part.after)].id)
-    slot = rules.ranks[_slot_of(rules, key)]
-    return (slot.rank if slot.key else _NO_RANK) << 32 | at
-
-
-@inline
-def _key(left: int, right: int) -> np.uint64:
-    return np.uint64(left + 1) << np.uint64(32) | np.uint64(right)
-
-
-@inline
-def _slot_of(rules: _Rules, key: np.uint64) -> np.uint64:
-    """The slot that holds the key, or the free one where it belongs."""
-    at = home(rules.ranks, scramble(key ^ rules.seed))
-    while rules.ranks[at].key != key and rules.ranks[at].key:
-        at = following(rules.ranks, at)
-    return at
+        return NO_ENTRY
+    return entry_of(pairs, key_of(part.id, parts[part.after].id), at)
 
 
 @inline
