@@ -1,12 +1,16 @@
 """Encoding: replaying a list of merges on new text."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from .errors import TokenizerError
 from .merges import Merge
 from .split import utf8
 from .stream import slices
 from .trace import Join
+
+if TYPE_CHECKING:
+    from .kernels.compiling import Array
 
 
 class Replayer:
@@ -30,16 +34,22 @@ class Replayer:
         self._table = MergeTable(steps, byte_ids, whole_chunks or {})
 
     def encode_text(self, text: str, split_rule: str, merges: int | None = None) -> list[int]:
+        return self.text_array(text, split_rule, merges).tolist()
+
+    def text_array(self, text: str, split_rule: str, merges: int | None = None) -> "Array":
         """The ids of text that is already prepared and holds no special token."""
         from .kernels.splitting import split_stream
 
         batches = split_stream(map(utf8, slices(text)), split_rule)
-        return self._table.encode(batches, self._limit(merges)).tolist()
+        return self._table.encode(batches, self._limit(merges))
 
     def encode_chunks(self, chunks: Sequence[bytes], merges: int | None = None) -> list[int]:
+        return self.chunks_array(chunks, merges).tolist()
+
+    def chunks_array(self, chunks: Sequence[bytes], merges: int | None = None) -> "Array":
         from .kernels.chunks import pack
 
-        return self._table.encode([pack(chunks)], self._limit(merges)).tolist()
+        return self._table.encode([pack(chunks)], self._limit(merges))
 
     def joins(self, chunks: Sequence[bytes], start: int = 0) -> list[Join]:
         """Every token formed on the way, parts first, placed by byte from `start` on."""

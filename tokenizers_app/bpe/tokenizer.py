@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, repeat
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from .base import BaseTokenizer, Method
 from .cutting import Cutter, RuleCutter, Stretch
@@ -17,6 +17,9 @@ from .rules import Rules
 from .split import utf8
 from .trace import Join, Token, Trace, running_totals
 from .vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from .kernels.compiling import Array
 
 _IDS_AT_ONCE = 1_000
 
@@ -100,16 +103,25 @@ class Tokenizer(BaseTokenizer):
     ) -> list[int]:
         if not isinstance(self.cutter, RuleCutter):
             return super().encode(text, merges, allow_special)
+        return self.encode_array(text, merges, allow_special).tolist()
+
+    def encode_array(
+        self, text: str, merges: int | None = None, allow_special: bool = False
+    ) -> "Array":
+        if not isinstance(self.cutter, RuleCutter):
+            return super().encode_array(text, merges, allow_special)
+        import numpy as np
+
         merges = self.position(merges)
-        ids: list[int] = []
+        parts = [np.empty(0, np.int32)]
         for section, token_id in self.cutter.sections(text, allow_special):
             if token_id is not None:
-                ids.append(token_id)
+                parts.append(np.array([token_id], np.int32))
             elif len(section) == len(text):
                 return self._ids(self.cutter, text, merges)  # spares a copy of millions of ids
             elif section:
-                ids += self._ids(self.cutter, section, merges)
-        return ids
+                parts.append(self._ids(self.cutter, section, merges))
+        return np.concatenate(parts)
 
     def decode(self, ids: Iterable[int]) -> str:
         return b"".join(map(self.token_bytes, ids)).decode("utf-8", "replace")
@@ -173,13 +185,13 @@ class Tokenizer(BaseTokenizer):
             {tokens[token_id]: token_id for token_id in self.vocabulary.whole_chunks},
         )
 
-    def _ids(self, cutter: RuleCutter, text: str, merges: int) -> list[int]:
+    def _ids(self, cutter: RuleCutter, text: str, merges: int) -> "Array":
         rules, missing = cutter.rules, self.vocabulary.missing_bytes
         if not cutter.digits and not missing:
-            return self.replayer.encode_text(prepare(text, rules), rules.split, merges)
+            return self.replayer.text_array(prepare(text, rules), rules.split, merges)
         utf8(text)
         chunks = (chunk.translate(None, missing) for chunk in cutter.chunks(text))
-        return self.replayer.encode_chunks(list(filter(None, chunks)), merges)
+        return self.replayer.chunks_array(list(filter(None, chunks)), merges)
 
     def _cut(self, text: str, allow_special: bool) -> Iterator[Stretch | Token]:
         utf8(text)
