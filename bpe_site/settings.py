@@ -68,8 +68,10 @@ BPE_TERMS_SOURCE = "coursework.assignments.allowances.assigned_terms"
 MIDDLEWARE = [
     "bpe_site.middleware.client_address",
     "django.middleware.security.SecurityMiddleware",
+    "bpe_site.static_versions.keep_versioned_files",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "bpe_site.overload.OverloadMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "bpe_site.middleware.OutageMiddleware",
     "bpe_site.middleware.refuse_nul",
@@ -271,8 +273,12 @@ TEMPLATES = [
 ]
 
 # Files are served from the packages under their own names, so nothing has to be collected.
-# Browsers ask each time whether one has changed, so an upgrade is seen at once.
+# Pages add a version to the address. Without it, browsers ask each time whether a file has changed.
 STATIC_URL = "/static/"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "bpe_site.static_versions.VersionedStorage"},
+}
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
 
