@@ -51,7 +51,7 @@ class OutageMiddleware(MiddlewareMixin):
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, NoTurnError):
-            return _refusal(request, 429, refusal_of(error), {"Retry-After": str(error.seconds)})
+            return refusal(request, 429, refusal_of(error), {"Retry-After": str(error.seconds)})
         if is_disk_full(error):
             status, message = 507, DISK_FULL
         elif is_database_down(error):
@@ -59,10 +59,10 @@ class OutageMiddleware(MiddlewareMixin):
         else:
             return None
         logger.error("%s (%s)", message, error)
-        return _refusal(request, status, message)
+        return refusal(request, status, message)
 
 
-def _refusal(
+def refusal(
     request: HttpRequest, status: int, message: str, headers: dict[str, str] | None = None
 ) -> HttpResponse:
     if request.path.startswith("/api/") or not request.accepts("text/html"):
@@ -75,7 +75,7 @@ def _refusal(
 def refuse_large_bodies(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         message = body_refusal(request)
-        return _refusal(request, 413, message) if message else get_response(request)
+        return refusal(request, 413, message) if message else get_response(request)
 
     return middleware
 

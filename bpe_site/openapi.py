@@ -27,7 +27,7 @@ _MEANINGS = {
     "413": "The request is too large.",
     "429": "Too many requests. `Retry-After` gives the seconds to wait.",
     "4XX": "Refused for another reason.",
-    "503": "The database cannot be reached. Try again in a moment.",
+    "503": "The site is too busy, or cannot reach its database. Try again in a moment.",
     "507": "The server's disk is full.",
 }
 

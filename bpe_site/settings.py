@@ -97,10 +97,18 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {
+        # Whatever answers 503 logs its cause, and an overload would add a line for each refusal.
+        "not 503": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: getattr(record, "status_code", None) != 503,
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": env.str("BPE_LOG_LEVEL", "WARNING").upper()},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": ["not 503"]},
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # any stranger can cause one
         # It warns whenever a request waits for a thread, which is ordinary in a full room.
         "waitress.queue": {"level": "ERROR"},
@@ -340,6 +348,8 @@ BPE_MAX_MERGES = env.int("BPE_MAX_MERGES", 200_000)
 BPE_MAX_TEXT_CHARACTERS = env.int("BPE_MAX_TEXT_CHARACTERS", 100_000)  # per encode or compare
 # How long one visitor's dear requests may run before they are rationed.
 BPE_RATION_SECONDS = env.float("BPE_RATION_SECONDS", 30)
+# How long requests may queue for the web processes before the excess is turned away.
+BPE_RUSH_SECONDS = env.float("BPE_RUSH_SECONDS", 5)
 
 BPE_MAX_CORPUS_BYTES = env.int("BPE_MAX_CORPUS_BYTES", 500 * 2**20)  # of text, as UTF-8
 BPE_MAX_USER_BYTES = env.int("BPE_MAX_USER_BYTES", 5120 * 2**20)

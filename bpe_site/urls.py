@@ -22,7 +22,7 @@ api_v1 = [
 ]
 
 urlpatterns = [
-    path("api/v1/", include(api_v1)),  # first, as it gets a request for each keystroke
+    path("api/v1/", include(api_v1)),
     path("", include("comparisons.urls")),
     path("", include("coursework.urls")),
     path("", include("lessons.urls")),

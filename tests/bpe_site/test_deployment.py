@@ -4,16 +4,20 @@ PgBouncer stands before the database here. The tests in `tests/faults/` go witho
 """
 
 import re
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
 
+from bpe_site.overload import LONGEST_WAIT_SECONDS
 from tests.harness.accounts import Api
 from tests.harness.nginx import Nginx
 from tests.harness.quiz import RESPONSE, next_ticket, share_quiz
-from tests.harness.school import School
+from tests.harness.school import GUNICORN, School
 from tests.harness.services import PgBouncer
 from tests.harness.site import Site
+from tests.harness.waiting import free_port, is_listening, wait_for
 
 pytestmark = pytest.mark.full
 
@@ -37,9 +41,10 @@ def school(tmp_path_factory):
         yield school.start()
 
 
-def through_nginx(school, token=None):
-    client = Api(school.nginx.url, token)
-    client.verify = str(school.nginx.certificate)
+def through_nginx(school, token=None, nginx=None):
+    nginx = nginx or school.nginx
+    client = Api(nginx.url, token)
+    client.verify = str(nginx.certificate)
     return client
 
 
@@ -47,6 +52,12 @@ def submit(client, url, **fields):
     token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', client.get(url).text)[1]
     origin = {"Origin": client.root.removesuffix("/api/v1/")}
     return client.post(url, data={"csrfmiddlewaretoken": token, **fields}, headers=origin)
+
+
+def quiz_for(student, teacher):
+    classroom = teacher.create("classes/", name="7B")
+    student.post("classes/join/", json={"code": classroom["join_code"]}).raise_for_status()
+    return share_quiz(teacher, classroom)
 
 
 def test_the_deployment_check_is_clean(school):
@@ -99,9 +110,7 @@ def test_a_class_works_and_is_backed_up_and_restored_through_the_pooler(school, 
         asked = {"text": " lower", "tokenizers": [{"id": tokenizer}]}
         assert teacher.post("compare/", json=asked).json()["results"][0]["token_count"] == 1
 
-    classroom = teacher.create("classes/", name="7B")
-    student.post("classes/join/", json={"code": classroom["join_code"]}).raise_for_status()
-    quiz = share_quiz(teacher, classroom)
+    quiz = quiz_for(student, teacher)
     student.create(f"{quiz}answers/", ticket=next_ticket(student, quiz), response=RESPONSE)
     # It looks for lessons that name the tokenizer, with `QuerySet.iterator`.
     assert teacher.delete(f"tokenizers/{tokenizer}/").status_code == 204
@@ -111,5 +120,37 @@ def test_a_class_works_and_is_backed_up_and_restored_through_the_pooler(school, 
     with Site(tmp_path / "copy", DATABASE_URL=url) as copy:
         copy.run("restore", tmp_path / "backup.zip")
         assert copy.python(KEPT) == school.python(KEPT)
-        assert copy.python(KEPT)[0] == [RESPONSE]
+        assert RESPONSE in copy.python(KEPT)[0]
     assert "Traceback" not in school.log()
+
+
+def test_a_standing_queue_is_turned_away_but_for_its_answers_and_the_site_recovers(school):
+    token, port = school.user("student").token, free_port()
+    quiz = quiz_for(through_nginx(school, token), through_nginx(school, school.user().token))
+    web = school.spawn(*GUNICORN, f"--bind=127.0.0.1:{port}", "--workers=1", BPE_RUSH_SECONDS="0")
+    wait_for(lambda: is_listening(port) and web.children(), "gunicorn")
+
+    def queued():
+        return sum(each.raddr[1:] == (port,) and each.status == "ESTABLISHED" for each in sockets())
+
+    def sockets():
+        return [each for worker in nginx.process.children() for each in worker.net_connections()]
+
+    with Nginx(port) as nginx, ThreadPoolExecutor() as pool:
+        reader, writer = (through_nginx(school, token, nginx) for _ in range(2))
+        wait_for(lambda: reader.get("answers/").ok, "the first answer")
+        sent = {"ticket": next_ticket(through_nginx(school, token), quiz), "response": RESPONSE}
+        [process] = web.children()
+        process.suspend()
+        try:
+            reading = pool.submit(reader.get, "answers/")
+            answering = pool.submit(writer.post, f"{quiz}answers/", json=sent)
+            wait_for(lambda: queued() == 2, "the queue")
+            time.sleep(LONGEST_WAIT_SECONDS + 0.1)
+        finally:
+            process.resume()
+
+        assert (reading.result().status_code, answering.result().status_code) == (503, 201)
+        assert int(reading.result().headers["Retry-After"]) > 0
+        kept = wait_for(lambda: reader.get("answers/").json().get("results"), "the recovery")
+        assert [each["id"] for each in kept] == [answering.result().json()["answer"]["id"]]
