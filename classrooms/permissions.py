@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Max
 from django.http import HttpRequest
 
 from bpe_common.deleting import Deletion
 
-from .models import Classroom, Shareable, User, Visitor
+from .models import Membership, Shareable, User, Visitor
 
 
 @dataclass(frozen=True)
@@ -21,13 +20,13 @@ class Quota:
 
 def student_quota(user: User) -> Quota | None:
     """The most that any of the student's classes allows, or None if none lets them train."""
-    classes = Classroom.objects.visible_to(user).filter(students_may_train=True, archived_at=None)
-    most = classes.aggregate(
-        merges=Max("quota_merges"),
-        tokenizers=Max("quota_tokenizers"),
-        megabytes=Max("quota_megabytes"),
+    places = Membership.objects.of(user).order_by()
+    quotas = places.filter(
+        classroom__students_may_train=True, classroom__archived_at=None
+    ).values_list(
+        "classroom__quota_merges", "classroom__quota_tokenizers", "classroom__quota_megabytes"
     )
-    return Quota(**most) if most["merges"] else None
+    return Quota(*map(max, zip(*quotas, strict=True))) if quotas else None
 
 
 def signed_in_user(request: HttpRequest) -> User:

@@ -1,7 +1,7 @@
 """A lane is one way to split the text: a tokenizer at a slider position, or a baseline."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -54,9 +54,18 @@ class Lane:
         return self.engine.spelling(token_id)
 
 
+def visible_tokenizers(ids: Iterable[str], user: Visitor) -> dict[str, Tokenizer]:
+    """By id. Public ones take one plain query, and nothing about the user."""
+    found = {each.pk: each for each in Tokenizer.objects.filter(pk__in=ids).order_by()}
+    if hidden := {pk for pk, each in found.items() if not each.is_public}:
+        visible = Tokenizer.objects.visible_to(user).filter(pk__in=hidden).order_by()
+        hidden -= set(visible.values_list("pk", flat=True))
+    return {pk: each for pk, each in found.items() if pk not in hidden}
+
+
 def visible_lanes(choices: Sequence[LaneChoice], user: Visitor) -> list[Lane]:
     """The lanes that the user may see, in the order chosen."""
-    found = Tokenizer.objects.visible_to(user).in_bulk({choice.id for choice in choices})
+    found = visible_tokenizers({choice.id for choice in choices}, user)
     return [_lane(found[choice.id], choice) for choice in choices if choice.id in found]
 
 

@@ -31,8 +31,7 @@ class ShareableQuerySet(OwnedQuerySet[_Row]):
     def visible_to(self, user: Visitor) -> Self:
         if not user.is_authenticated:
             return self.filter(is_public=True)
-        classes = Membership.objects.of(user).values("classroom")
-        shared = self.model._base_manager.filter(classes__in=classes).values("pk")
+        shared = Membership.objects.of(user).values(f"classroom__{self.model.__name__.lower()}_set")
         return self.filter(Q(is_public=True) | Q(owner=user) | Q(pk__in=shared))
 
 

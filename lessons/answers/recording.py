@@ -31,8 +31,8 @@ def answer_question(lesson: Lesson, signed_ticket: str, response: Any, *, by: Vi
     opened = _open(lesson, ticket, by)
     with refusals_as():
         answer, is_new = _answer(opened, ticket, response)
-        if opened.student is None:
-            opened.answers[ticket.key] = [answer]
+        if answer not in (so_far := opened.answers[ticket.key]):
+            so_far.append(answer)
         return Outcome(answer, opened.state_of(ticket.key), is_new)
 
 
@@ -57,10 +57,9 @@ def _open(lesson: Lesson, ticket: Ticket, user: Visitor) -> OpenLesson:
 
 
 def _answer(opened: OpenLesson, ticket: Ticket, response: Any) -> tuple[Answer, bool]:
-    earlier = Answer.objects.filter(lesson=opened.lesson, user=ticket.student, key=ticket.key)
-    so_far = list(earlier.only("attempt", *Answer.RULE_FIELDS).order_by("attempt"))
+    so_far = opened.answers[ticket.key]
     made = so_far[-1].attempt if so_far else 0
-    if ticket.attempt <= made and (repeated := earlier.filter(attempt=ticket.attempt).first()):
+    if repeated := next((each for each in so_far if each.attempt == ticket.attempt), None):
         return repeated, False
     posed, expected = opened.ask(ticket.key, ticket.attempt)
     if expected != ticket or (opened.student and ticket.attempt != made + 1):
@@ -77,7 +76,8 @@ def _answer(opened: OpenLesson, ticket: Ticket, response: Any) -> tuple[Answer, 
             answer.save(force_insert=True)
             note_answer(answer, opened.document.questions)
     except IntegrityError:
-        if repeated := earlier.filter(attempt=ticket.attempt).first():
+        alike = opened.student.answers.filter(lesson=opened.lesson, key=ticket.key)
+        if repeated := alike.filter(attempt=ticket.attempt).first():
             return repeated, False
         raise ValidationError(_CHANGED) from None
     return answer, True

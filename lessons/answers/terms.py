@@ -29,6 +29,8 @@ class Terms:
     def shows_solution(self, answer: Answer) -> bool:
         if not self.holds_solution or answer.score in (1, None):
             return True
+        if all(rule.limit is None for rule in self.rules):
+            return False
         alike = Answer.objects.filter(lesson=answer.lesson_id, user=answer.user_id, key=answer.key)
         so_far = alike.filter(attempt__lte=answer.attempt).only("attempt", *Answer.RULE_FIELDS)
         return self.attempts(list(so_far.order_by("attempt"))).left == 0

@@ -1,7 +1,10 @@
 """What a lesson's widgets and live figures ask for as the reader types."""
 
+from typing import Any
+
+from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.http import HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.permissions import AllowAny
@@ -12,11 +15,11 @@ from rest_framework.views import APIView
 from bpe_common.api_fields import ExactTextField, validated
 from bpe_common.costs import COPIED_FOR_A_BYTE, spend
 from bpe_common.streaming import json_response
-from comparisons.lanes import LaneChoice, open_lanes
+from classrooms.models import Visitor
+from comparisons.lanes import LaneChoice, open_lanes, visible_tokenizers
 from comparisons.training_text import SAMPLE_CHARACTERS
 from tokenizers_app.bpe import TokenizerError, utf8
 from tokenizers_app.engines import engine_for
-from tokenizers_app.models import Tokenizer
 from tokenizers_app.tokenizers.serializers import MergesField, TextField
 from tokenizers_app.tokenizers.work import spend_on_text
 
@@ -38,6 +41,19 @@ class WidgetView(APIView):
     """Lessons open signed out. Each tokenizer is still checked against the caller."""
 
     permission_classes = [AllowAny]
+
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().setup(request, *args, **kwargs)
+        self.visitor: Visitor = request.user  # Django reads the session when this is first used
+
+    def perform_authentication(self, request: Request) -> None:
+        """Leaves a cookie unread until it matters, which for public tokenizers is seldom.
+
+        These routes change nothing, so they need no CSRF check.
+        """
+        has_cookie = settings.SESSION_COOKIE_NAME in request.COOKIES
+        if "Authorization" in request.headers or not has_cookie:
+            self.visitor = request.user
 
     def handle_exception(self, exc: Exception) -> Response:
         is_refusal = isinstance(exc, WritingError | TokenizerError)
@@ -64,13 +80,13 @@ class RedrawView(WidgetView):
         """A widget's output for what the reader typed."""
         asked = validated(RedrawSerializer, request.data)
         utf8("".join(asked["values"].values()))
-        found = Tokenizer.objects.visible_to(request.user).in_bulk(asked["tokenizers"].values())
+        found = visible_tokenizers(asked["tokenizers"].values(), self.visitor)
         named = {name: found[pk] for name, pk in asked["tokenizers"].items() if pk in found}
         call = read_call(asked["widget"], TOOLS, "widget", 0, asked["values"])
         chosen = {name: named[name] for name in call.tokenizer_names if name in named}
         engines = map(engine_for, chosen.values())
         spend_on_text(request, call.values.get("text", ""), engines, _DRAWING, LONGEST_TEXT)
-        return Response({"html": redraw(Scene(request.user, named), call)})
+        return Response({"html": redraw(Scene(self.visitor, named), call)})
 
 
 class LiveFiguresSerializer(serializers.Serializer):
@@ -94,8 +110,8 @@ class LiveFiguresView(WidgetView):
     def post(self, request: Request) -> HttpResponseBase:
         """Live figures, as HTML, for a text and a position of the slider."""
         asked = validated(LiveFiguresSerializer, request.data)
-        [lane] = open_lanes([LaneChoice(asked["tokenizer"], asked["merges"])], request.user)
-        scene = Scene(request.user, {}, playground=Playground(lane, asked["text"]))
+        [lane] = open_lanes([LaneChoice(asked["tokenizer"], asked["merges"])], self.visitor)
+        scene = Scene(self.visitor, {}, playground=Playground(lane, asked["text"]))
         calls = [read_call(one, FIGURES, "figure", 0, {"live": "yes"}) for one in asked["figures"]]
         for call in calls:
             if "text" in call.values:
@@ -126,7 +142,7 @@ class MergePageView(WidgetView):
     def get(self, request: Request) -> Response:
         """500 merges with the bytes of both parts, for the list beside a slider."""
         asked = validated(MergePageSerializer, request.query_params)
-        [lane] = open_lanes([LaneChoice(asked["tokenizer"])], request.user)
+        [lane] = open_lanes([LaneChoice(asked["tokenizer"])], self.visitor)
         merges = [
             {"left": lane.spelling(left).hex(), "right": lane.spelling(right).hex(), "count": count}
             for left, right, _, count, _ in lane.engine.steps[asked["start"] :][:_MERGE_PAGE]

@@ -1,9 +1,10 @@
 """From the names in a lesson's header to tokenizers that the reader may see."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q
 
 from classrooms.models import Role, Visitor
 from tokenizers_app.models import Merge, Tokenizer
@@ -16,25 +17,29 @@ _GPT2_SIZE = {"vocab_size": 50_257, "merge_count": 50_000}
 _GPT2_LAST_MERGE = {"rank": 49_999, "left": 308, "right": 13_865, "result": 50_255}
 
 
-def _matches(target: str, user: Visitor) -> QuerySet[Tokenizer]:
-    visible = Tokenizer.objects.visible_to(user)
-    if target == "gpt2":
-        has_last_merge = Exists(Merge.objects.filter(tokenizer=OuterRef("pk"), **_GPT2_LAST_MERGE))
-        return visible.filter(has_last_merge, **_GPT2_SIZE).order_by("created_at")
-    if target.startswith("corpus:"):
-        # Not a student's, or training one would change the questions that they are marked on.
-        of_corpus = visible.filter(corpus=target.removeprefix("corpus:"))
-        return of_corpus.exclude(owner__role=Role.STUDENT)
-    return visible.filter(Q(starter=target) | Q(pk=target))
-
-
-def _follow(pointer: Pointer, user: Visitor) -> Tokenizer | None:
-    return next((found for target in pointer.targets for found in _matches(target, user)[:1]), None)
-
-
 def resolve(pointers: Mapping[str, Pointer], user: Visitor) -> dict[str, Tokenizer]:
-    found = {name: _follow(pointer, user) for name, pointer in pointers.items()}
+    """Each name's first target that the user may see. A lesson's usual ones take one query."""
+    targets = {target for pointer in pointers.values() for target in pointer.targets}
+    visible = Tokenizer.objects.visible_to(user)
+    named = list(visible.filter(Q(starter__in=targets) | Q(pk__in=targets) | Q(**_GPT2_SIZE)))
+
+    @cache
+    def follow(target: str) -> Tokenizer | None:
+        if target == "gpt2":
+            return next(filter(_is_gpt2, sorted(named, key=lambda each: each.created_at)), None)
+        if target.startswith("corpus:"):
+            # Not a student's, or training one would change the questions that they are marked on.
+            of_corpus = visible.filter(corpus=target.removeprefix("corpus:"))
+            return of_corpus.exclude(owner__role=Role.STUDENT).first()
+        return next((each for each in named if target in (each.starter, each.pk)), None)
+
+    found = {name: next(filter(None, map(follow, p.targets)), None) for name, p in pointers.items()}
     return {name: tokenizer for name, tokenizer in found.items() if tokenizer}
+
+
+def _is_gpt2(tokenizer: Tokenizer) -> bool:
+    has_size = all(getattr(tokenizer, name) == size for name, size in _GPT2_SIZE.items())
+    return has_size and Merge.objects.filter(tokenizer=tokenizer, **_GPT2_LAST_MERGE).exists()
 
 
 def tokenizers_named(version: LessonVersion) -> list[Tokenizer]:

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -19,9 +20,11 @@ from ..models import Answer, Lesson, Progress, SolutionHold
 
 def find_lesson(name: str, user: Visitor) -> Lesson:
     """A lesson that the user may see, by its id or, if it is built in, by its slug."""
+    visible = Lesson.objects.visible_to(user).select_related("published").order_by()
     is_slug = name.isascii() and name.isalpha()
-    built_in = Lesson.objects.visible_to(user).filter(slug=name).first() if is_slug else None
-    return built_in or visible_or_404(Lesson, name, user)
+    for found in visible.filter(Q(pk=name) | Q(slug=name) if is_slug else Q(pk=name)):
+        return found
+    return visible_or_404(Lesson, name, user)
 
 
 @require_safe
@@ -92,11 +95,10 @@ def body_context(opened: OpenLesson) -> dict[str, Any]:
 def _neighbours(lesson: Lesson, user: Visitor) -> dict[str, Lesson | None]:
     if lesson.number is None:
         return {}
-    course = Lesson.objects.visible_to(user).defer("draft")
-    return {
-        "earlier": course.filter(number__lt=lesson.number).order_by("number").last(),
-        "later": course.filter(number__gt=lesson.number).first(),
-    }
+    course = Lesson.objects.visible_to(user).exclude(number=None).defer("draft")
+    earlier = [each for each in course if (each.number or 0) < lesson.number]
+    later = [each for each in course if (each.number or 0) > lesson.number]
+    return {"earlier": earlier[-1] if earlier else None, "later": later[0] if later else None}
 
 
 def _for_teachers(opened: OpenLesson) -> dict[str, Any]:

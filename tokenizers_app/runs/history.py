@@ -25,13 +25,23 @@ def may_read_training_text(user: Visitor, tokenizer: Tokenizer) -> bool:
     Sharing a corpus shares what it holds now. Text that was taken out of it is left only to the
     owner of the run.
     """
-    corpora = Corpus.objects.visible_to(user)
-    allowed = _still_in(corpora)
+    uses = training_uses(tokenizer.pk)
+    grouped = uses.values_list(
+        "document__corpus", "document__corpus__is_public", "document__listed"
+    )
+    parts = list(grouped.annotate(characters=_CHARACTERS))
+    if not parts or sum(characters for *_, characters in parts) != tokenizer.trained_characters:
+        return False
+    # Most questions and lessons ask this, so the dearer queries are made only where they decide.
+    private = {corpus for corpus, is_public, *_ in parts if not is_public}
+    if private and Corpus.objects.visible_to(user).filter(pk__in=private).count() < len(private):
+        return False
+    if all(listed for _, _, listed, _ in parts):
+        return True
+    allowed = _still_in(Corpus.objects.visible_to(user))
     if user.is_authenticated:
         allowed |= Q(run__owner=user)
-    readable = training_uses(tokenizer.pk).filter(allowed, document__corpus__in=corpora)
-    characters = readable.aggregate(total=_CHARACTERS)["total"]
-    return characters is not None and characters == tokenizer.trained_characters
+    return not uses.exclude(allowed).exists()
 
 
 def training_text_is_public(tokenizer: Tokenizer) -> bool:

@@ -93,3 +93,19 @@ def test_if_and_unless_follow_the_tokenizer(client, teacher, tokenizer):
     client.force_login(teacher)
     page = client.get(published(teacher, body, main=tokenizer).get_absolute_url())
     assert "if-0 unless-1 unless-2 " in words_of(page)
+
+
+def test_a_cookie_is_read_only_for_what_is_not_public(
+    client, starters, tokenizer, teacher, student, django_assert_num_queries
+):
+    def ask(tokenizer, **headers):
+        sent = {"tokenizer": tokenizer.pk, "text": "low", "figures": ["length"]}
+        return client.post("/api/v1/lessons/figures/", sent, "application/json", headers=headers)
+
+    client.force_login(teacher)
+    assert (ask(tokenizer).status_code, ask(starters["python"]).status_code) == (200, 200)
+    with django_assert_num_queries(1):
+        ask(starters["python"])
+    assert ask(starters["python"], Authorization="Token revoked").status_code == 401
+    client.force_login(student)
+    assert ask(tokenizer).status_code == 404
