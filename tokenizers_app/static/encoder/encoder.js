@@ -10,6 +10,8 @@ export class Encoder {
   #cutter;
   /** @type {Algorithm} */
   #algorithm;
+  /** @type {Map<string, ChunkTrace>} The chunks of the last text. A key changes few of them. */
+  #known = new Map();
 
   /** @param {EncoderJson} json */
   constructor(json) {
@@ -35,8 +37,8 @@ export class Encoder {
   async trace(text, allowSpecial = false, pause = () => {}) {
     /** @type {Pick<TraceJson, "leaves" | "joins" | "hex">} */
     const { leaves, joins, hex } = { leaves: [], joins: [], hex: {} };
-    /** @type {Map<string, ChunkTrace>} */
-    const known = new Map();
+    const [earlier, known] = [this.#known, new Map()];
+    this.#known = known;
     const ids = new Set();
     let seen = 0;
     for (const part of this.#cutter.cut(text, allowSpecial)) {
@@ -46,9 +48,10 @@ export class Encoder {
         hex[part.added.id] = part.added.hex;
         continue;
       }
+      /** @type {ChunkTrace | undefined} */
       let chunk = known.get(part.chunk);
       if (!chunk) {
-        chunk = this.#algorithm.trace(part.chunk);
+        chunk = earlier.get(part.chunk) ?? this.#algorithm.trace(part.chunk);
         known.set(part.chunk, chunk);
         for (const [id] of chunk.leaves) ids.add(id);
         for (const [, id] of chunk.joins) ids.add(id);
