@@ -130,7 +130,7 @@ def paint(bench: Bench) -> None:
     pages = {
         "home": "/",
         "compare, with GPT-2": address(STORY[:200], *bench.lanes["GPT-2, WordPiece, Unigram"]),
-        "lesson 1": "/lessons/tokens/",
+        "lesson 6": "/lessons/fairness/",
     }
     for name, url in pages.items():
         loads = []

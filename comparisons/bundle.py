@@ -23,6 +23,8 @@ _STYLES = (
     "comparisons/lanes.css",
 )
 _IMPORT = re.compile(r'(?<=from ")\.\.?/[^"]+(?=";)')
+# With those that a page asks for once it has drawn.
+_ANY_IMPORT = re.compile(rf'{_IMPORT.pattern}|(?<=import\(")\.\.?/[^"]+')
 
 
 @cache
@@ -30,7 +32,7 @@ def bundled_head(entry: str) -> str:
     """The tags that style a page of lanes and run the module `entry`, with no network."""
     modules = {
         name: _data_address("text/javascript", source)
-        for name, source in module_sources(entry).items()
+        for name, source in module_sources(entry, _ANY_IMPORT).items()
     }
     icon = _data_address("image/svg+xml", static_text("site/favicon.svg"))
     styles = _data_address("text/css", "".join(map(static_text, _STYLES)))
@@ -56,14 +58,14 @@ def static_text(name: str) -> str:
     raise FileNotFoundError(name)
 
 
-def module_sources(entry: str) -> dict[str, str]:
+def module_sources(entry: str, imports: re.Pattern[str] = _IMPORT) -> dict[str, str]:
     """The module and all that it imports, by static name, importing each other by that name."""
     sources: dict[str, str] = {}
     waiting = [entry]
     while waiting:
         name = waiting.pop()
         if name not in sources:
-            sources[name] = _IMPORT.sub(partial(_resolve, name, waiting.append), static_text(name))
+            sources[name] = imports.sub(partial(_resolve, name, waiting.append), static_text(name))
     return sources
 
 

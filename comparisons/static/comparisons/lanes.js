@@ -1,7 +1,6 @@
 import { el, fill } from "../site/dom.js";
 import { gettext } from "../site/gettext.js";
 import { counted } from "../site/numbers.js";
-import { inspector } from "./inspector.js";
 import { laneView } from "./lane-view.js";
 
 // A browser without highlights still outlines the tokens.
@@ -21,7 +20,7 @@ export function mountLanes(
   const list = el("div", { class: "lanes" });
   const problem = el("p", { class: "notice error", role: "alert" });
   const summary = el("p", { class: "visually-hidden", role: "status" });
-  const showDetail = trees ? inspector(comparison, { why, onClose }) : () => {};
+  let showDetail = () => {};
   let pointed = null;
   let ranges = [];
   let announcing;
@@ -112,5 +111,11 @@ export function mountLanes(
     if (trees) dock();
     light();
   });
+  // The first tokens do not wait for this.
+  if (trees)
+    import("./inspector.js").then(({ inspector }) => {
+      showDetail = inspector(comparison, { why, onClose });
+      if (comparison.chosen) comparison.choose(comparison.chosen);
+    });
   return (lane) => views.get(lane);
 }

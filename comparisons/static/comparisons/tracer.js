@@ -1,6 +1,6 @@
 // Gets each lane its trace: from an encoder in this browser if that is exact, else from the source.
-import { Encoder } from "../encoder/encoder.js";
 
+/** @import { Encoder } from "../encoder/encoder.js" */
 /** @import { Source } from "./source.js" */
 /** @typedef {import("./lane.js").Lane & {id: string, baseline: string | null}} Lane */
 /** @typedef {{text: string, allow_special: boolean}} Asked */
@@ -43,9 +43,8 @@ export class Tracer {
     const ids = lanes.filter((lane) => !lane.baseline && !lane.isGone).map((lane) => lane.id);
     for (const id of ids) {
       if (this.#downloads.has(id)) continue;
-      const download = this.#source
-        .encoder(id)
-        .then((json) => json && this.#encoders.set(id, new Encoder(json)))
+      const download = Promise.all([this.#source.encoder(id), import("../encoder/encoder.js")])
+        .then(([json, { Encoder }]) => json && this.#encoders.set(id, new Encoder(json)))
         .catch(() => setTimeout(() => this.#downloads.delete(id), RETRY_MS));
       this.#downloads.set(id, Promise.race([download, sleep(PATIENCE_MS)]));
     }

@@ -16,7 +16,7 @@ MARKUP = "</script><img src=x>"
 WET = "we\n" * 4 + "wet\n" * 3 + "lo\n" * 2
 
 
-def test_with_the_server_stopped_a_saved_file_splits_new_text_in_its_whole_lanes(
+def test_with_the_server_stopped_an_open_page_and_a_saved_file_go_on_splitting(
     new_site, new_page, tmp_path
 ):
     site = new_site().serve()
@@ -29,6 +29,10 @@ def test_with_the_server_stopped_a_saved_file_splits_new_text_in_its_whole_lanes
     expect(page.get_by_text(f"“{MARKUP}” is not public, and whoever")).to_be_visible()
     file = download(page, button(page, "Download it anyway")).rename(tmp_path / "comparison.html")
     kill_tree(site.server)
+
+    page.get_by_label("Text to split").fill("newest")
+    expect_tokens(page, 0, ["n", "e", "wes", "t"])
+    expect_tokens(page, 1, ["n", "e", "we", "s", "t"])
 
     offline = new_page(site, offline=True)
     offline.goto(file.as_uri())

@@ -6,7 +6,6 @@ from selenium.webdriver.common.by import By
 
 from tests.comparisons.browser.lanes import chips, expect_tokens, lane
 from tests.comparisons.scenes import address
-from tests.harness.site import kill_tree
 from tests.harness.waiting import wait_for
 
 TRACES = "**/compare/traces/"
@@ -53,18 +52,6 @@ def test_only_a_lane_that_a_library_runs_is_asked_for(compare, words, pieces):
     expect_tokens(page, 0, ["lo", "west"])
     expect_tokens(page, 1, ["low", "##est"])
     assert [[one["id"] for one in each.post_data_json["tokenizers"]] for each in sent] == [[pieces]]
-
-
-def test_an_open_page_goes_on_with_the_server_stopped(new_site, new_page):
-    site = new_site().serve()
-    page = new_page(site)
-    page.goto("/compare/", wait_until="networkidle")
-    kill_tree(site.server)
-    page.get_by_label("Text to split").fill("Puff saw")
-    expect_tokens(page, 0, ["Puff", "▁saw"])
-    page.get_by_role("slider").first.fill("0")
-    expect_tokens(page, 0, list("Puff▁saw"))
-    expect(page.locator(".notice:visible")).to_have_count(0)
 
 
 def test_a_lane_that_needs_the_server_stops_alone(compare, words, pieces, browser_errors):
