@@ -6,11 +6,11 @@ untimed set-up and returns the call to be timed.
 
 import io
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 Train = Callable[[], int]  # gives the number of merges learned
-Encode = Callable[[str], Sequence[int]]
+Encode = Callable[[str], Iterable[int]]
 
 
 def train_ours(documents: list[str], merges: int, split: str, _pattern: str) -> Train:
@@ -82,6 +82,12 @@ def encode_ours(model: Path) -> Encode:
     return import_files([File(model.name, model.read_bytes())]).encode
 
 
+def encode_ours_as_array(model: Path) -> Encode:
+    from tokenizers_app.bpe.formats import File, import_files
+
+    return import_files([File(model.name, model.read_bytes())]).encode_array
+
+
 def encode_tiktoken(model: Path) -> Encode:
     import tiktoken
     from tiktoken_ext.openai_public import r50k_pat_str
@@ -123,5 +129,6 @@ ENCODERS = {
     "ours": encode_ours,
     "tiktoken 0.14.0": encode_tiktoken,
     "tokenizers 1.0.0": encode_tokenizers,
+    "ours, as an array": encode_ours_as_array,
     "gigatoken 0.10.0": encode_gigatoken,
 }

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-OURS = "ours"
+OURS, OURS_AS_ARRAY = "ours", "ours, as an array"
 CACHE = user_cache_path("bpe-classroom") / "benchmarks"
 
 
 def python_for(contestant: str) -> Path:
     """The interpreter for `ours`, or for a peer named as `library version`."""
-    if contestant == OURS:
+    if contestant in (OURS, OURS_AS_ARRAY):
         return Path(sys.executable)
     folder = CACHE / contestant.replace(" ", "-")
     python, ready = folder / "bin" / "python", folder / "ready"

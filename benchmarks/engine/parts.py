@@ -8,7 +8,7 @@ from tokenizers_app.bpe import SPLIT_PATTERNS, train
 from tokenizers_app.bpe.formats import export
 
 from .contestants import ENCODERS, TRAINERS
-from .environments import OURS
+from .environments import OURS, OURS_AS_ARRAY
 from .race import race, race_on_equal_work, saved
 from .texts import CORPORA, SINGLE_CHUNKS
 from .trial import Job, Result
@@ -16,6 +16,7 @@ from .trial import Job, Result
 Table = Iterator[list[str]]
 
 _RUSTBPE, _TOKENIZERS, _TIKTOKEN = "rustbpe 0.1.0", "tokenizers 0.23.3", "tiktoken 0.14.0"
+_NEW_TOKENIZERS, _GIGATOKEN = "tokenizers 1.0.0", "gigatoken 0.10.0"
 
 
 def english(repeats: int) -> Table:
@@ -47,15 +48,32 @@ def splits(repeats: int) -> Table:
 
 
 def encoding(repeats: int) -> Table:
-    """Encoding gcide 4 MB with GPT-2."""
-    yield ["encoder", "time", "its time ÷ ours", "target"]
-    text = saved(CORPORA["gcide 4 MB"]().encode())
+    """Encoding with GPT-2: three encoders that return a list, then two that return an array."""
+    yield ["text", *ENCODERS, "list: ours ÷ fastest peer", "array: ours ÷ gigatoken", "target"]
     model = hf_hub_download("openai-community/gpt2", "tokenizer.json")
-    results = race_on_equal_work([Job(name, text, model) for name in ENCODERS], repeats)
-    for name, result in results.items():
-        ratio = result.seconds / results[OURS].seconds
-        target = verdict("above 1×", ratio > 1) if name == _TIKTOKEN else ""
-        yield [name, duration(result), f"{ratio:.2f}×", target]
+    for corpus, warm in (
+        ("gcide 4 MB", False),
+        ("fortunes-zh", False),
+        ("fortunes-ru", False),
+        ("gcide 4 MB", True),
+    ):
+        text = saved(CORPORA[corpus]().encode())
+        jobs = [Job(name, text, model, warm=warm) for name in ENCODERS]
+        results = race_on_equal_work(jobs, repeats)
+        seconds = {name: result.seconds for name, result in results.items()}
+        as_list = seconds[OURS] / min(seconds[_TIKTOKEN], seconds[_NEW_TOKENIZERS])
+        as_array = seconds[OURS_AS_ARRAY] / seconds[_GIGATOKEN]
+        targets = [
+            verdict("list under 1×", as_list < 1),
+            verdict("array at most 1.25×", as_array <= 1.25),
+        ]
+        yield [
+            f"{corpus}, a second time" if warm else corpus,
+            *map(_time_and_memory, results.values()),
+            f"{as_list:.2f}×",
+            f"{as_array:.2f}×",
+            "; ".join(targets) if corpus == "gcide 4 MB" and not warm else "",
+        ]
 
 
 def chunks(repeats: int) -> Table:
@@ -86,8 +104,11 @@ def _lead(results: dict[str, Result]) -> float:
 
 
 def _training_cells(results: dict[str, Result]) -> list[str]:
-    cells = [f"{duration(result)}, {result.peak_mb:.0f} MB" for result in results.values()]
-    return [*cells, f"{_lead(results):.1f}×"]
+    return [*map(_time_and_memory, results.values()), f"{_lead(results):.1f}×"]
+
+
+def _time_and_memory(result: Result) -> str:
+    return f"{duration(result)}, {result.peak_mb:.0f} MB"
 
 
 def duration(result: Result) -> str:

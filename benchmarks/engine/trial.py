@@ -30,6 +30,7 @@ class Job:
     task: str = ""  # a key of TASKS, to train that in place of byte-level BPE
     vocab_size: int = 0
     held_out_path: str = ""
+    warm: bool = False  # encode the text once before the call that is timed
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def _encode(job: Job) -> Result:
     encode = ENCODERS[job.contestant](Path(job.model_path))
     text = "".join(_documents(job.text_path))
     encode(" ".join(map(str, range(300))))  # loads the code, and leaves caches of words cold
+    if job.warm:
+        encode(text)
     gc.collect()
     start = time.perf_counter()
     ids = encode(text)
