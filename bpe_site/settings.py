@@ -147,7 +147,8 @@ def _database() -> dict[str, Any]:
     return {
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
-        "DISABLE_SERVER_SIDE_CURSORS": True,  # they outlive a transaction, which a pooler forbids
+        # They outlive a transaction, which a pooler forbids.
+        "DISABLE_SERVER_SIDE_CURSORS": database["ENGINE"] == "django.db.backends.postgresql",
         **database,
         "OPTIONS": _OPTIONS.get(database["ENGINE"], {}) | database.get("OPTIONS", {}),
     }

@@ -68,10 +68,12 @@ def _write_table(archive: ZipFile, name: str, model: type[Model]) -> int:
     names = [field.attname for field in fields]
     # Paged by key, since a server-side cursor is not to be had behind a pooler.
     rows = rest = model._base_manager.order_by("pk").values_list("pk", *names)
-    count = 0
+    first, count = model._meta.pk_fields[0].attname, 0
     with archive.open(f"{name}.jsonl", "w", force_zip64=True) as member:
         while batch := list(rest[:size]):
             member.write(values.dump([row[1:] for row in batch]))
             count += len(batch)
-            rest = rows.filter(pk__gt=batch[-1][0])
+            key, *last = batch[-1]
+            # SQLite seeks by a composite key only if its first column is bounded on its own.
+            rest = rows.filter(pk__gt=key, **{f"{first}__gte": last[names.index(first)]})
     return count
