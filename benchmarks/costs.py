@@ -26,7 +26,7 @@ from tests.harness.memory import peak_memory
 from tests.harness.site import Site
 from tests.harness.waiting import wait_for
 
-from .load.__main__ import laptop, school
+from .load.setups import SETUPS
 
 MOST_BYTES = 200e6
 MOST_SECONDS = 1
@@ -180,8 +180,7 @@ def main() -> int:
     parser.add_argument("setup", choices=["laptop", "school"])
     setup = parser.parse_args().setup
     urllib3.disable_warnings()
-    start = {"laptop": laptop, "school": school}[setup]
-    with tempfile.TemporaryDirectory() as directory, start(directory) as (site, url, _):
+    with tempfile.TemporaryDirectory() as directory, SETUPS[setup](directory) as (site, url, _):
         path = site.directory / "requests"
         ids = site.python(_PREPARE, path=str(path))
         student = Visitor(url, ids["session"])

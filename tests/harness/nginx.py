@@ -7,7 +7,7 @@ from .waiting import free_port
 MAIN = """
 daemon off;
 pid nginx.pid;
-events {{ worker_connections 2048; }}
+events {{ worker_connections 8192; }}
 http {{
     access_log off;
     client_body_temp_path body;
