@@ -9,11 +9,13 @@ import argparse
 import shutil
 import statistics
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -42,9 +44,11 @@ window.redrawn = (within = document) => new Promise((resolve) => {
   observer.observe(within, { childList: true, subtree: true });
 });
 window.firstTokens = redrawn();
-addEventListener("keydown", ({ timeStamp }) => {
+window.keyTimes = [];
+addEventListener("keydown", ({ timeStamp, ctrlKey }) => {
+  if (ctrlKey) return;
   const figures = document.querySelector(".lane-measures");
-  window.keyTime = redrawn(figures).then((now) => now - timeStamp);
+  keyTimes.push((figures ? redrawn(figures) : painted()).then((now) => now - timeStamp));
 }, true);
 """
 PASTE = """async (text) => {
@@ -98,22 +102,24 @@ class Bench:
 
 def typing(bench: Bench) -> None:
     print("| lanes | typing | processor | median | p95 |")
-    for name, lanes in bench.lanes.items():
-        for place, key in (("at the end", "Control+End"), ("at the start", "Control+Home")):
-            for slowed in (1, 4):
-                with bench.page(slowed) as page:
-                    page.goto(address(STORY[:200], *lanes), wait_until="networkidle")
-                    page.get_by_label("Text to split").press(key)
-                    times = list(_typed(page))
-                median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-                print(f"| {name} | {place} | 1/{slowed} | {median:.1f} ms | {p95:.1f} ms |")
+    pages = {name: address(STORY[:200], *lanes) for name, lanes in bench.lanes.items()}
+    pages["none: a bare text box"] = f"data:text/html,<textarea cols=120>{quote(STORY[:200])}"
+    for (name, url), place, slowed in product(pages.items(), ("End", "Home"), (1, 4)):
+        with bench.page(slowed) as page:
+            page.goto(url, wait_until="networkidle")
+            page.locator("textarea").press(f"Control+{place}")
+            times = _typed(page)
+        median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+        print(f"| {name} | {place} | 1/{slowed} | {median:.1f} ms | {p95:.1f} ms |")
 
 
-def _typed(page: Page) -> Iterator[float]:
+def _typed(page: Page) -> list[float]:
+    """Six keys a second. The page is asked nothing meanwhile, since that would delay it."""
     for letter in STORY[200 : 200 + KEYS]:
-        page.wait_for_timeout(60)
-        page.keyboard.press(letter)
-        yield page.evaluate("keyTime")
+        time.sleep(0.085)
+        page.keyboard.press(letter, delay=80)
+    times: list[float] = page.evaluate("Promise.all(keyTimes)")
+    return times
 
 
 def paste(bench: Bench) -> None:
