@@ -14,6 +14,7 @@ from .lane_cuts import whole_characters
 _EXCERPTS = 3
 _CONTEXT_CHARACTERS = 28
 _WINDOW_BYTES = 400
+_GLANCE_BYTES = 16
 _TRIES = 300
 
 
@@ -68,7 +69,9 @@ def excerpts(
         data = prepare_text(document, engine.rules).encode()
         at = data.find(wanted)
         while at >= 0:
-            if fits := _stands_at(engine, data, at, pair, merges):
+            # Most places fail, and a narrow look shows it for a tenth of the work.
+            margins = (_GLANCE_BYTES, _WINDOW_BYTES)
+            if fits := all(_stands_at(engine, data, at, pair, merges, each) for each in margins):
                 found.append(_excerpt(data, at, at + len(wanted)))
             tries += 1
             if len(found) == _EXCERPTS or tries == _TRIES:
@@ -79,9 +82,9 @@ def excerpts(
 
 
 def _stands_at(
-    engine: BaseTokenizer, data: bytes, at: int, pair: tuple[bytes, bytes], merges: int
+    engine: BaseTokenizer, data: bytes, at: int, pair: tuple[bytes, bytes], merges: int, margin: int
 ) -> bool:
-    start, stop = _around(data, at, at + len(b"".join(pair)), _WINDOW_BYTES)
+    start, stop = _around(data, at, at + len(b"".join(pair)), margin)
     trace = engine.trace(data[start:stop].decode(), allow_special=True)
     middle = at - start + len(pair[0])
     spans = {(token.start, engine.spelling(token.id)) for token in trace.tokens(merges)}

@@ -170,10 +170,11 @@ class LaneCuts:
 
     def learned(self, left: bytes, right: bytes, limit: int) -> LearnedMerge | None:
         """The tokenizer's merge of this pair, if it is among the first `limit`."""
-        rank = _ranks(self.engine).get((left, right), limit)
-        if rank >= limit:
-            return None
-        return LearnedMerge(rank, left, right, self.engine.known_merges[rank].occurrences)
+        hashes = _pair_hashes(self.engine)[:limit]
+        for rank in np.flatnonzero(hashes == hash((left, right))).tolist():
+            if _pair_at(self.engine, rank) == (left, right):
+                return LearnedMerge(rank, left, right, self.engine.known_merges[rank].occurrences)
+        return None
 
     def _is_lost(self, token: Token) -> bool:
         if token.id != self.engine.unknown_id:
@@ -201,9 +202,13 @@ def whole_characters(data: bytes, start: int, stop: int) -> tuple[int, int]:
     return start, stop
 
 
-@cached(LRUCache(8), key=weakref.ref, lock=threading.Lock())  # weak, so that it can be freed
-def _ranks(engine: BaseTokenizer) -> dict[tuple[bytes, bytes], int]:
-    pairs = [
-        (engine.spelling(step.left), engine.spelling(step.right)) for step in engine.known_merges
-    ]
-    return {pair: rank for rank, pair in reversed(list(enumerate(pairs)))}
+def _pair_at(engine: BaseTokenizer, rank: int) -> tuple[bytes, bytes]:
+    step = engine.known_merges[rank]
+    return engine.spelling(step.left), engine.spelling(step.right)
+
+
+@cached(LRUCache(256), key=weakref.ref, lock=threading.Lock())  # weak, so that it can be freed
+def _pair_hashes(engine: BaseTokenizer) -> NDArray[np.int64]:
+    """By rank. It is far smaller than a dict, so a process can keep one for every class."""
+    ranks = range(len(engine.known_merges))
+    return np.array([hash(_pair_at(engine, rank)) for rank in ranks], np.int64)
