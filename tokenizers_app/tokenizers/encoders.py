@@ -6,7 +6,9 @@ import threading
 import orjson
 from cachetools import LRUCache, cached
 from django.http import HttpRequest, HttpResponse
-from django.utils.cache import get_conditional_response
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import etag
+from django.views.decorators.vary import vary_on_headers
 
 from bpe_common.costs import COPIED_FOR_A_BYTE, spend
 
@@ -31,18 +33,13 @@ def encoder_bytes(tokenizer: Tokenizer) -> bytes:
     return gzip.compress(orjson.dumps(encoder), compresslevel=4, mtime=0)
 
 
+@cache_control(private=True, no_cache=True)
+@vary_on_headers("Accept-Encoding")
+@etag(lambda request, tokenizer: f'W/"{ENCODER_VERSION}"')
 def encoder_response(request: HttpRequest, tokenizer: Tokenizer) -> HttpResponse:
     """A tokenizer never changes, but who may see it does. So a browser asks, and gets a 304."""
-    etag = f'W/"{ENCODER_VERSION}"'
-    headers = {"ETag": etag, "Cache-Control": "private, no-cache", "Vary": "Accept-Encoding"}
-    response = HttpResponse(content_type="application/json", headers=headers)
-    response = get_conditional_response(request, etag, response=response) or response
-    if response.status_code == 200:
-        data = encoder_bytes(tokenizer)
-        if "gzip" in request.headers.get("Accept-Encoding", ""):
-            response["Content-Encoding"] = "gzip"
-        else:
-            data = gzip.decompress(data)
-        spend(request, len(data) // COPIED_FOR_A_BYTE)
-        response.content = data
-    return response
+    data, headers = encoder_bytes(tokenizer), {"Content-Encoding": "gzip"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        data, headers = gzip.decompress(data), {}
+    spend(request, len(data) // COPIED_FOR_A_BYTE)
+    return HttpResponse(data, content_type="application/json", headers=headers)
