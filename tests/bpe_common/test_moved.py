@@ -33,7 +33,7 @@ def test_no_old_path_hides_a_module_of_today():
 def test_every_row_leads_straight_to_where_the_thing_is_today():
     for new in filter(lambda new: isinstance(new, str), MOVED.values()):
         assert resolve_name(new)
-        assert file_of(new.partition(":")[0]) or new.startswith("csp."), new
+        assert file_of(new.partition(":")[0]) or new.startswith(("csp.", "django.")), new
 
 
 def test_importing_an_old_module_would_replace_no_name_of_its_package():
