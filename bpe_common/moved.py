@@ -44,6 +44,7 @@ MOVED: dict[str, Any] = {
     "bpe_site.settings.project": "bpe_site.settings",
     "bpe_site.settings.secret": "bpe_site.settings",
     "bpe_site.settings.security": "bpe_site.settings",
+    "classrooms.accounts.active": "classrooms.lookup",
     "classrooms.accounts.forms": "classrooms.accounts.views",
     "classrooms.addresses": "bpe_common.links",
     "classrooms.admin_base": "bpe_common.admin",

@@ -10,11 +10,10 @@ from . import facts
 from .snapshots import lost, read
 
 # Modules that held nothing public, and are gone with all that was in them.
-REMOVED = {"bpe_site.connections", "classrooms.accounts.active", "classrooms.prepared"}
+REMOVED = {"bpe_site.connections", "classrooms.prepared"}
 # Functions and classes that were never public and have been given up, as "module:name".
 DROPPED = {
     "bpe_site.connections:trust_quiet_connections",
-    "classrooms.accounts.active:active_user",
     "classrooms.prepared:Prepared",
     "classrooms.prepared:PreparedForVisitor",
     "comparisons.measures.experiments.families:corpora_of",
