@@ -13,6 +13,7 @@ from bpe_common.api_fields import validated
 from bpe_common.costs import COPIED_FOR_A_BYTE, spend
 from bpe_common.downloads import attachment
 from bpe_common.streaming import response_of
+from tokenizers_app.tokenizers.encoders import encoder_rows
 from tokenizers_app.tokenizers.work import spend_on_text
 
 from ..lanes import MAX_LANES, open_lanes
@@ -54,8 +55,7 @@ class FileView(ComparingView):
             raise serializers.ValidationError({"whole": warnings, "confirm": [advice]})
         spend_on_text(request, asked["text"], [lane.engine for lane in lanes])
         for tokenizer, engine in whole.items():
-            rows = len(engine.steps) + sum(each.size for each in engine.rounds)
-            spend(request, rows + tokenizer.source_bytes // COPIED_FOR_A_BYTE)
+            spend(request, encoder_rows(engine) + tokenizer.source_bytes // COPIED_FOR_A_BYTE)
         pieces = offline_file(asked["text"], lanes, request.user, asked["allow_special"], [*whole])
         headers = attachment("comparison", ".html")
         return response_of(pieces, "text/html; charset=utf-8", headers=headers)

@@ -12,12 +12,17 @@ from django.views.decorators.vary import vary_on_headers
 
 from bpe_common.costs import COPIED_FOR_A_BYTE, spend
 
-from ..bpe import ENCODER_VERSION, encoder_json
+from ..bpe import ENCODER_VERSION, BaseTokenizer, encoder_json
 from ..engines import engine_for
 from ..models import Tokenizer
 
-# Beyond so many merges, or scores of all rounds, the download passes about 5 MB.
+# Beyond so many, the download passes about 5 MB.
 _MOST_ROWS = 1_000_000
+
+
+def encoder_rows(engine: BaseTokenizer) -> int:
+    """Its merges, and its scores of all rounds."""
+    return len(engine.steps) + sum(each.size for each in engine.rounds)
 
 
 @cached(
@@ -28,8 +33,7 @@ _MOST_ROWS = 1_000_000
 def encoder_bytes(tokenizer: Tokenizer) -> bytes:
     """Its `encoder_json`, gzipped. That is `null` if it stays on the server."""
     engine = engine_for(tokenizer)
-    rows = len(engine.steps) + sum(each.size for each in engine.rounds)
-    encoder = encoder_json(engine) if rows <= _MOST_ROWS else None
+    encoder = encoder_json(engine) if encoder_rows(engine) <= _MOST_ROWS else None
     return gzip.compress(orjson.dumps(encoder), compresslevel=4, mtime=0)
 
 
