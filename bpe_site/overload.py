@@ -9,13 +9,12 @@ import logging
 import random
 import re
 import time
-from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from .middleware import refusal
+from .middleware import Handler, refusal
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ _STAMP = re.compile(r"t=([0-9]{1,12}\.[0-9]{3})")
 class OverloadMiddleware:
     """It comes after WhiteNoise, since a page that was let in needs its files."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+    def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
         self._queue_since: float | None = None
         self._has_warned = False

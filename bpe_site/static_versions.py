@@ -5,7 +5,6 @@ The version is a folder, `/static/VERSION/site/page.js`, so a module's relative 
 
 import hashlib
 import re
-from collections.abc import Callable
 from functools import cache
 
 from django.conf import settings
@@ -13,7 +12,7 @@ from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
 from django.http import HttpRequest, HttpResponse
 
-Handler = Callable[[HttpRequest], HttpResponse]
+from .middleware import Handler
 
 _VERSIONED = re.compile(r"/static/(?P<version>[0-9a-f]{12})/(?P<name>.+)")
 
