@@ -1,7 +1,7 @@
 """Holding students to their quotas. Teachers have none."""
 
 from django.core.exceptions import ValidationError
-from django.db import connection
+from django.db import transaction
 from django.db.models import Sum
 from django.utils.translation import gettext as _
 
@@ -87,7 +87,7 @@ def _quota(user: User) -> Quota | None:
     if user.is_teacher:
         return None
     require_may_train(user)
-    if connection.in_atomic_block:  # two requests at once must not both take the last place
+    if not transaction.get_autocommit():  # two requests at once must not both take the last place
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
     return student_quota(user)
 
