@@ -33,7 +33,8 @@ export class Comparison {
     this.typed = text;
     this.allowSpecial = allowSpecial;
     this.lanes = lanes.map((choice) => new Lane(choice));
-    const traces = lanes.map((lane) => lane.trace && new Trace(lane.trace, utf8(text)));
+    const bytes = utf8(text);
+    const traces = lanes.map((lane) => lane.trace && new Trace(lane.trace, bytes));
     this.#show(text, this.lanes, traces);
     if (!traces.every(Boolean)) this.#ask();
     addEventListener("online", () => {
@@ -151,9 +152,9 @@ export class Comparison {
 
   async #traces(text, lanes, pause) {
     const answers = await this.#tracer.traces(lanes, { text, allow_special: this.allowSpecial }, pause);
-    const traces = [];
+    const [bytes, traces] = [utf8(text), []];
     for (const answer of answers) {
-      traces.push(new Trace(answer, utf8(text)));
+      traces.push(new Trace(answer, bytes));
       if (text.length > LONG_TEXT) await pause();
     }
     return traces;
