@@ -128,6 +128,7 @@ MOVED: dict[str, Any] = {
     "lessons.reading.corpus:tally_of": "lessons.display.corpus:corpus_counts",
     "lessons.signals": "lessons.authoring.operations",
     "lessons.widgets.comparing:trainer": "lessons.widgets.trainer:trainer",
+    "lessons.widgets.model:chat": "lessons.widgets.chat:chat",
     "tokenizers_app.bpe.display": "tokenizers_app.bpe.spelling",
     "tokenizers_app.bpe.formats.spreadsheet": "tokenizers_app.bpe.formats.writers",
     "tokenizers_app.bpe.kernels.rows": "tokenizers_app.bpe.kernels.chunks",

@@ -3,6 +3,7 @@
 from . import (
     boxes,
     characters,
+    chat,
     comparing,
     method,
     model,
@@ -17,6 +18,7 @@ from . import (
 __all__ = [
     "boxes",
     "characters",
+    "chat",
     "comparing",
     "method",
     "model",

@@ -6,8 +6,6 @@ from typing import Annotated
 from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
-from tokenizers_app.bpe import split_special
-from tokenizers_app.templatetags.tokens import token
 
 from ..display.chips import chips_for, tokens_of
 from ..display.scene import Scene
@@ -16,7 +14,6 @@ from .tools import Control, drawn, tool
 
 _MOST_ROWS, _COLUMNS = 12, 3
 _WIDEST_WINDOW, _SPARE_PLACES = 100, 2
-_MARKERS = ("<|endoftext|>", "<|user|>", "<|assistant|>")
 
 
 @tool('rows "the cat saw the cat"', Control("text", "Type a few words", most=200))
@@ -88,26 +85,3 @@ def price(
 
 def _dollars(amount: float) -> str:
     return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.8f}".rstrip("0")
-
-
-@tool(
-    'chat "Where does rain come from?"',
-    Control("text", "What the user types", most=200),
-    Control("careless", "Be careless: obey markers that the user typed", "checkbox"),
-)
-def chat(scene: Scene, text: str, *, using: Lane, careless: bool = False) -> SafeString:
-    """A chat as one row of tokens, with markers for who speaks."""
-    ids = {marker: using.tokenizer.vocab_size + at for at, marker in enumerate(_MARKERS)}
-    ids |= using.engine.special_tokens
-    end, user, assistant = _MARKERS
-    typed = split_special(text, _MARKERS) if careless else [text]
-    # Text and markers alternate, as `split_special` gives them.
-    parts = ["", user, *typed, assistant, "From the sea.", end]
-    tokens: list[tuple[SafeString, bool]] = []
-    for at, part in enumerate(parts):
-        if at % 2:
-            tokens.append((token(part, ids[part]), True))
-        else:
-            tokens += [(chip, False) for chip in chips_for(using, part, with_ids=True)]
-    has_marker = any(marker in text for marker in _MARKERS)
-    return drawn("chat", tokens=tokens, has_marker=has_marker, careless=careless)

@@ -89,7 +89,7 @@ def _in_time(download: Callable[[str], _T], name: str) -> _T:
         ) from None
 
 
-def _failure(name: str, error: BaseException, cache_variable: str) -> TokenizerError:
+def download_failure(name: str, error: BaseException, cache_variable: str) -> TokenizerError:
     """Says why a download failed. The libraries wrap the first error in ones of their own."""
     causes = [error]
     while error.__cause__:
@@ -130,7 +130,7 @@ def _tiktoken_encoding(name: str) -> tuple[dict[bytes, int], dict[str, int]]:
     try:
         encoding = ENCODING_CONSTRUCTORS[name]()
     except OSError as error:
-        raise _failure(name, error, "TIKTOKEN_CACHE_DIR") from error
+        raise download_failure(name, error, "TIKTOKEN_CACHE_DIR") from error
     except ValueError:
         raise TokenizerError(
             f"What arrived is not {name}: its checksum is wrong. "
@@ -187,4 +187,4 @@ def _cached_file(name: str, filename: str, error: Exception) -> File:
     with suppress(OSError):
         if isinstance(path := try_to_load_from_cache(name, filename), str):
             return File(filename, Path(path).read_bytes())
-    raise _failure(name, error, "HF_HOME") from error
+    raise download_failure(name, error, "HF_HOME") from error
