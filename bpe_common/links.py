@@ -17,8 +17,9 @@ _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 # The routes that an app links to although a higher app serves them.
 _Classes = Literal["classes", "class", "class-copy", "class-roster", "class-share", "student"]
 _ClassTabs = Literal["class-challenges", "class-corpus", "class-live", "gradebook"]
-_Others = Literal["api-docs", "compare", "corpora", "fairness", "lessons", "report-card"]
-RouteAbove = Literal[_Classes, _ClassTabs, _Others]
+_Comparing = Literal["compare", "fairness", "predict", "report-card"]
+_Others = Literal["api-docs", "corpora", "lessons"]
+RouteAbove = Literal[_Classes, _ClassTabs, _Comparing, _Others]
 
 
 @register.simple_tag

@@ -6,6 +6,7 @@ from rest_framework.test import APIClient
 from classrooms.models import User
 from tokenizers_app.corpora.operations import add_corpus
 from tokenizers_app.jobs.perform import HANDLERS, perform_now
+from tokenizers_app.language_models.operations import train_model
 from tokenizers_app.models import Tokenizer
 from tokenizers_app.runs.operations import start_run
 from tokenizers_app.runs.presets import PRESETS, corpus_of
@@ -54,6 +55,14 @@ def make_tokenizer(owner, text=TEXT, merges=50, name="", **settings):
 def make_preset_tokenizer(owner, key):
     """A textbook's tokenizer, trained on its words."""
     return _trained(corpus_of(PRESETS[key], owner), PRESETS[key].settings, owner, key)
+
+
+def make_model(owner, tokenizer, corpus=None, **options):
+    model = train_model(tokenizer, corpus, by=owner, **options)
+    work()
+    model.refresh_from_db()
+    assert model.state == "done", model.error
+    return model
 
 
 def _trained(corpus, settings, owner, name):

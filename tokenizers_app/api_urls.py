@@ -3,11 +3,13 @@ from rest_framework.routers import SimpleRouter
 
 from .corpora.api import CorpusViewSet
 from .exchange import api as exchange
+from .language_models.api import LanguageModelViewSet
 from .runs.api import RunViewSet
 from .tokenizers.api import TokenizerViewSet
 
 router = SimpleRouter()
 router.register("corpora", CorpusViewSet, basename="api-corpus")
+router.register("language-models", LanguageModelViewSet, basename="api-language-model")
 router.register("runs", RunViewSet, basename="api-run")
 router.register("tokenizers", TokenizerViewSet, basename="api-tokenizer")
 

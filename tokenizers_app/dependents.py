@@ -6,13 +6,15 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from bpe_common.deleting import Deletion, explains, parts, refuses, warns
+from bpe_common.deleting import Deletion, explains, parts, refuses, takes, warns
 
 from . import models
+from .corpora.documents import models_of
 from .models import Document, Job, LoadedStarter, Tokenizer, TrainingRun
 
 parts(models.Segment, models.UploadSegment, models.CorpusFile, models.Reading, models.Survey)
-parts(models.Definition, models.Merge, models.RunDocument)
+parts(models.Definition, models.Merge, models.RunDocument, models.ModelSegment)
+takes(Document)(models_of)
 
 
 @explains(LoadedStarter, "corpus")

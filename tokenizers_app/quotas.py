@@ -2,14 +2,14 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from bpe_common.plurals import counted
 from classrooms.models import User
 from classrooms.permissions import Quota, require_may_train, student_quota
 
-from .models import Corpus, Document, Tokenizer, TrainingRun
+from .models import Corpus, Document, LanguageModel, Tokenizer, TrainingRun
 
 _MEGABYTE = 2**20
 _MOST_CORPORA = 100
@@ -49,14 +49,33 @@ def require_tokenizer_allowed(user: User) -> None:
         )
 
 
+def require_model_allowed(user: User, size: int) -> None:
+    """Refuses a language model of `size` bytes of text, which it counts as, over the quota."""
+    if (quota := _quota(user)) is None:
+        return
+    if _models(user).filter(state__in=LanguageModel.UNFINISHED).count() >= quota.unfinished_runs:
+        raise ValidationError(_("Your other models are still being trained. Wait for one of them."))
+    if _models(user).count() >= quota.tokenizers:
+        message = _("You have as many models as your class allows (%(most)s). Delete one first.")
+        raise ValidationError(message % {"most": f"{quota.tokenizers:,}"})
+    if size > (left := text_allowance(user) or 0):
+        message = _(
+            "A model counts as much as its text, which is %(size)s bytes, and your class's quota "
+            "leaves you %(left)s. Choose a smaller corpus, or delete a model or a corpus."
+        )
+        raise ValidationError(message % {"size": f"{size:,}", "left": f"{left:,}"})
+
+
 def text_allowance(user: User) -> int | None:
-    """The bytes of text and imports that a student may still store; None for a teacher."""
+    """The bytes of text, imports and models that a student may still store; None for a teacher."""
     if (quota := _quota(user)) is None:
         return None
     # A reading's drafts are measured against what is left when it ends.
     text = Document.objects.filter(corpus__owner=user, reading=None).aggregate(total=Sum("bytes"))
     imports = Tokenizer.objects.filter(owner=user).aggregate(total=Sum("source_bytes"))
-    return max(0, quota.megabytes * _MEGABYTE - (text["total"] or 0) - (imports["total"] or 0))
+    models = _models(user).aggregate(total=Sum("text_bytes"))
+    used = sum(each["total"] or 0 for each in (text, imports, models))
+    return max(0, quota.megabytes * _MEGABYTE - used)
 
 
 def require_import_allowed(user: User, size: int) -> None:
@@ -90,6 +109,11 @@ def _quota(user: User) -> Quota | None:
     if not transaction.get_autocommit():  # two requests at once must not both take the last place
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
     return student_quota(user)
+
+
+def _models(user: User) -> QuerySet[LanguageModel]:
+    """Not those whose corpus is no longer shared, which the student could not delete."""
+    return LanguageModel.objects.visible_to(user).filter(owner=user)
 
 
 def _unfinished_runs(user: User) -> int:

@@ -10,6 +10,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from bpe_common.ids import IdField
 from bpe_common.links import url_above
@@ -66,6 +67,14 @@ class Classroom(models.Model):
     archived_at = models.DateTimeField(null=True, blank=True)
     students_may_train = models.BooleanField(
         "students may add corpora and train tokenizers", default=False
+    )
+    students_may_use_gpt2 = models.BooleanField(
+        gettext_lazy("students may ask GPT-2 for its next tokens"),
+        default=False,
+        help_text=gettext_lazy(
+            "It was trained on the open web, so some of its guesses are rude or false. "
+            "An admin has to install it first."
+        ),
     )
     quota_merges = models.PositiveIntegerField(
         "most merges in a student's run", default=2_000, validators=between(1, 200_000)

@@ -19,6 +19,7 @@ from ..models import (
     CorpusState,
     Document,
     Job,
+    LanguageModel,
     Outcome,
     Reading,
     RunDocument,
@@ -74,7 +75,13 @@ def unlist_files(files: QuerySet[CorpusFile]) -> None:
     # Not as a join, which PostgreSQL plans very badly while it takes the tables to be empty.
     documents = list(files.exclude(document=None).values_list("document", flat=True))
     Document.objects.filter(pk__in=documents).update(listed=False)
+    models_of(documents).delete()
     files.delete()
+
+
+def models_of(documents: Iterable[Document | str]) -> QuerySet[LanguageModel]:
+    """The language models that could recite the documents, and so go when those leave a corpus."""
+    return LanguageModel.objects.filter(documents__in=documents)
 
 
 @transaction.atomic
@@ -95,6 +102,7 @@ def erase_documents(corpus: Corpus, documents: Iterable[Document]) -> None:
     users = RunDocument.objects.filter(document__in=doomed).values("run")
     reason = "Some of its text was erased before the run had finished."
     states.fail(TrainingRun.objects.filter(pk__in=users), reason)
+    models_of(doomed).delete()
     doomed.delete()
     settle(corpus)
 

@@ -1,5 +1,6 @@
 from .corpora import Corpus, CorpusState, Document, LoadedStarter, Segment, Survey
 from .jobs import Job, JobState, Queue, Worker
+from .language_models import LanguageModel, ModelKind, ModelSegment
 from .runs import RunDocument, TrainingRun
 from .tokenizers import Definition, Merge, Tokenizer
 from .uploads import CorpusFile, Outcome, Reading, Upload, UploadSegment
@@ -12,8 +13,11 @@ __all__ = [
     "Document",
     "Job",
     "JobState",
+    "LanguageModel",
     "LoadedStarter",
     "Merge",
+    "ModelKind",
+    "ModelSegment",
     "Outcome",
     "Queue",
     "Reading",

@@ -1,4 +1,4 @@
-"""Small public corpora, and a tokenizer trained on each, so that a new site works at once."""
+"""Small public corpora, and a tokenizer and a model of each, so that a new site works at once."""
 
 from dataclasses import asdict, dataclass
 from datetime import timedelta
@@ -8,6 +8,7 @@ from django.db import transaction
 
 from ..corpora.operations import add_text
 from ..jobs.perform import perform_now
+from ..language_models.operations import new_model
 from ..models import Corpus, LoadedStarter, Tokenizer, TrainingRun
 from ..runs.settings import RunSettings
 from ..runs.waiting import release
@@ -57,6 +58,7 @@ def load_starters() -> None:
     english = Tokenizer.objects.get(starter="stories-en")
     for place, slug in enumerate(OTHER_ALGORITHMS):
         _load_other_algorithm(slug, english, place)
+    _load_models()
 
 
 @transaction.atomic
@@ -79,6 +81,15 @@ def _load_other_algorithm(slug: str, english: Tokenizer, place: int) -> None:
     tokenizer.created_at = english.created_at - timedelta(microseconds=place + 1)
     tokenizer.save(update_fields=["created_at"])
     LoadedStarter.objects.update_or_create(slug=slug, defaults={"tokenizer": tokenizer})
+
+
+def _load_models() -> None:
+    """Gives each starter a language model, as long as it has its corpus."""
+    for tokenizer in Tokenizer.objects.exclude(starter="").order_by("created_at"):
+        own = tokenizer.language_models.filter(owner=None, corpus=tokenizer.corpus_id)
+        if tokenizer.corpus and not own.exists():
+            with transaction.atomic():
+                perform_now(new_model(tokenizer, tokenizer.corpus), worker="start-up")
 
 
 def _make_whole(starter: Starter) -> tuple[Corpus, Tokenizer]:

@@ -7,22 +7,13 @@ from dataclasses import asdict, dataclass
 import regex
 
 from tokenizers_app.bpe import BaseTokenizer, Token
+from tokenizers_app.corpora.blocks import blocks
 
 from ..loss import LossCounter
 
 _WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{M}\p{N}]*)")
-# Tokens with offsets take hundreds of bytes each, so a long text is encoded in blocks. A block
-# ends where the split rule would cut anyway.
+# Tokens with offsets take hundreds of bytes each, so a long text is encoded in blocks.
 _BLOCK_CHARACTERS = 20_000
-_BEFORE_SPACE = regex.compile(r"\S(?= )|\p{L}(?=\s)")
-_BEFORE_SPACE_OR_STOP = regex.compile(r"\S(?= )|\p{L}(?=[\s。])")
-_BLOCK_ENDS = {
-    "none": regex.compile(r"\n"),
-    "document": regex.compile(r"\n"),  # it never cuts, so each block may cost a token more
-    "whitespace": regex.compile(r"\S(?=\s)"),
-    "words": regex.compile(r"\S(?=\s)"),
-    "spaces": _BEFORE_SPACE,
-}
 
 
 @dataclass(frozen=True)
@@ -76,7 +67,7 @@ def tally(engine: BaseTokenizer, texts: Iterable[str]) -> Tally:
     used: set[int] = set()
     losses = LossCounter(engine)
     for text in texts:
-        for block in _blocks(text, engine):
+        for block in blocks(text, engine, _BLOCK_CHARACTERS):
             found = engine.tokens(block)
             places = list(_word_places(block))
             characters += len(block)
@@ -97,16 +88,6 @@ def tally(engine: BaseTokenizer, texts: Iterable[str]) -> Tally:
         vocab_size=engine.vocab_size,
         **asdict(losses.loss),
     )
-
-
-def _blocks(text: str, engine: BaseTokenizer) -> Iterator[str]:
-    rules = engine.rules
-    ending = _BLOCK_ENDS.get(rules.split, _BEFORE_SPACE_OR_STOP) if rules else _BEFORE_SPACE
-    start = 0
-    while end := ending.search(text, start + _BLOCK_CHARACTERS):
-        yield text[start : end.end()]
-        start = end.end()
-    yield text[start:]
 
 
 def _word_places(text: str) -> Iterator[tuple[int, int]]:
