@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from bpe_common.admin import PermanentAdmin, ReadOnlyAdmin, SiteMadeAdmin
 
-from .models import Corpus, CorpusFile, Reading, Tokenizer, TrainingRun
+from .models import Corpus, CorpusFile, LanguageModel, Reading, Tokenizer, TrainingRun
 from .runs.history import corpus_has_changed
 from .runs.operations import cancel_run, retry_run
 from .runs.settings import CHOSEN
@@ -106,6 +106,16 @@ class RunAdmin(ReadOnlyAdmin):
             except ValidationError as error:
                 self.message_user(request, f"{run}: {' '.join(error.messages)}", messages.WARNING)
         self.message_user(request, f"{verb} {done} of {len(runs)}.")
+
+
+@admin.register(LanguageModel)
+class LanguageModelAdmin(ReadOnlyAdmin):
+    list_display = ["name", "owner", "kind", "order", "state", "tokens", "created_at", "error"]
+    list_filter = ["kind", "state"]
+    list_select_related = ["owner", "tokenizer", "corpus"]
+    search_fields = ["tokenizer__name", "corpus__name", "owner__username", "=id"]
+    exclude = ["lease"]
+    view_on_site = False
 
 
 @admin.register(Tokenizer)

@@ -1,8 +1,11 @@
-"""What depends on a corpus, a run or a tokenizer."""
+"""What depends on a corpus, a run, a tokenizer or a language model."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import QuerySet
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -10,7 +13,8 @@ from bpe_common.deleting import Deletion, explains, parts, refuses, takes, warns
 
 from . import models
 from .corpora.documents import models_of
-from .models import Document, Job, LoadedStarter, Tokenizer, TrainingRun
+from .jobs import states
+from .models import Corpus, Document, Job, LanguageModel, LoadedStarter, Tokenizer, TrainingRun
 
 parts(models.Segment, models.UploadSegment, models.CorpusFile, models.Reading, models.Survey)
 parts(models.Definition, models.Merge, models.RunDocument, models.ModelSegment)
@@ -22,6 +26,20 @@ takes(Document)(models_of)
 def _keep_the_course(starters: QuerySet[LoadedStarter], deletion: Deletion) -> Iterator[str]:
     for name in starters.values_list("tokenizer__name", flat=True):
         yield _("The built-in lessons run on “%(name)s”, so it stays.") % {"name": name}
+
+
+@refuses(LanguageModel)
+def _keep_a_starters_model(found: QuerySet[LanguageModel], deletion: Deletion) -> Iterator[str]:
+    starters = deletion.staying(Tokenizer.objects.exclude(starter=""))
+    corpora = deletion.staying(Corpus.objects.exclude(starter=""))
+    for model in found.filter(owner=None, tokenizer__in=starters, corpus__in=corpora)[:1]:
+        yield _("“%(name)s” comes with a starter, and goes only with that.") % {"name": model.name}
+
+
+@receiver(pre_delete, sender=LanguageModel)
+def _stop_building(instance: LanguageModel, **details: Any) -> None:
+    """Or its job could add a segment that the deletion has not listed."""
+    states.cancel(LanguageModel.objects.filter(pk=instance.pk))
 
 
 @refuses(TrainingRun)

@@ -16,7 +16,7 @@ from classrooms.models import Membership, User
 from comparisons.models import Experiment, SavedComparison
 from lessons.models import Answer, Progress
 from tokenizers_app.corpora.text import joined_text, read_text
-from tokenizers_app.models import Corpus, Document, Tokenizer, TrainingRun
+from tokenizers_app.models import Corpus, Document, LanguageModel, Tokenizer, TrainingRun
 
 from ..gradebook.marks import gradebook, last_moment
 from ..gradebook.serializers import WorkSerializer
@@ -142,6 +142,9 @@ def _own_things(user: User) -> dict[str, Any]:
         ],
         "runs": _rows(TrainingRun.objects.filter(owner=user), "name merges split state created_at"),
         "tokenizers": _rows(Tokenizer.objects.filter(owner=user), "id name merge_count created_at"),
+        "language_models": _rows(
+            LanguageModel.objects.filter(owner=user), "id tokenizer__name corpus__name created_at"
+        ),
         "experiments": _rows(Experiment.objects.filter(owner=user), "name vary created_at"),
         "saved_comparisons": [each.text for each in SavedComparison.objects.filter(owner=user)],
     }

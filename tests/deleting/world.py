@@ -12,7 +12,7 @@ from coursework.paragraphs.operations import approve
 from lessons.authoring.operations import hold_solution
 from lessons.course import load_lessons
 from lessons.models import Lesson
-from tests.fixtures import api_as, make_corpus, make_tokenizer, work
+from tests.fixtures import api_as, make_corpus, make_model, make_tokenizer, work
 from tests.lessons.writing import published, starter
 from tests.routes.world import World
 from tests.school import Room, answer
@@ -65,6 +65,7 @@ class BusyWorld(World):
         approve(paragraph)
         written, own = paragraph.documents.get().corpus, make_corpus(self.teacher, name="Own")
         start_run(written, RunSettings(5), by=self.teacher, name="Ours")
+        make_model(self.teacher, self.spare_tokenizer, written)
         mix = RunSettings(5, held_out=10, mix_percent=50)
         secret = make_corpus(self.teacher, "a private text " * 9, "Private")
         self.mixed_run = start_run(own, mix, by=self.teacher, name="Mixed", mix_with=secret)

@@ -16,7 +16,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from comparisons.api.saved import MAX_SAVED
 from comparisons.measures.fairness.passages import built_in_passage
 from comparisons.models import Experiment, SavedComparison
-from tests.fixtures import api_as, make_corpus, make_tokenizer, work
+from tests.fixtures import api_as, make_corpus, make_model, make_tokenizer, work
 from tests.school import QUIZ, make_lesson
 from tokenizers_app.bpe.formats import export
 from tokenizers_app.engines import engine_for
@@ -26,7 +26,7 @@ from .rules import IN
 from .walking import routes
 
 # A student can have one of each of these, and then uses the routes that change it.
-OWN_KINDS = ("corpus", "tokenizer", "run", "experiment", "comparison", "token")
+OWN_KINDS = ("corpus", "tokenizer", "run", "experiment", "comparison", "token", "languagemodel")
 # These are sent signed out, and the rest by a student, who can do all that a stranger can.
 SIGNING_IN = ("sign-in", "join", "welcome", "admin:login")
 
@@ -118,6 +118,15 @@ refuses_long("api-tokenizer-detail", "name", "patch")
 refuses_long("new-run", "name special_tokens", corpus="{corpus}", merges=5)
 refuses_long("api-run-list", "name corpus", merges=5, special_tokens=["x"] * 4_000)
 
+# Language models
+for prompt in ({"text": EMOJI[:1_000]}, {"pieces": list(EMOJI[:1_000])}, {"ids": [97] * 4_000}):
+    send = prompt | {"top": 100, "tokens": 500}
+    state("api-language-model-predict api-language-model-generate", "post", send, of="large model")
+state("api-language-model-predict", "post", {"pieces": [1] * 4_000}, 400)
+state("api-language-model-neighbours", "post", {"id": 32, "top": 100}, of="large model")
+takes_no_body("api-language-model-detail api-language-model-deletion")
+refuses_long("api-language-model-list", "tokenizer corpus")
+
 # Corpora
 state("download-corpus api-corpus-text", "get", {}, of="long")
 takes_no_body("corpus api-corpus-search api-corpus-summary", of="long")
@@ -200,6 +209,7 @@ def enlarge(world, characters, merges, emoji_merges, copies=1):
     repeats = make_tokenizer(teacher, "a" * 1024 + " " + "a" * 1024, 8)
     ids = {
         "large": large.pk,
+        "large model": make_model(teacher, large, order=6).pk,
         "words": large.corpus_id,
         "long": make_corpus(teacher, text * copies).pk,
         "emoji": make_tokenizer(teacher, EMOJI, emoji_merges).pk,
@@ -237,6 +247,7 @@ def _own_things(student, emoji):
     )
     return {
         "tokenizer": own.pk,
+        "languagemodel": make_model(student, own).pk,
         "run": own.run.pk,
         "corpus": own.corpus_id,
         "document": own.corpus.documents.get().pk,

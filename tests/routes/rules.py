@@ -85,6 +85,13 @@ state("api-tokenizer-encode api-tokenizer-decode", SHARED, pk="tokenizer", text=
 state("api-tokenizer-detail", SHARED, ITS_TEACHER_CHANGES, pk="tokenizer")
 state("edit-tokenizer delete-tokenizer", ITS_TEACHER_CHANGES, pk="tokenizer")
 
+# Language models
+state("api-language-model-list", ANYONE, MEMBERS, tokenizer="{tokenizer}")
+state("api-language-model-detail", SHARED, ITS_TEACHER_CHANGES, pk="languagemodel")
+state("api-language-model-deletion", ITS_TEACHER_CHANGES, pk="languagemodel")
+state("api-language-model-predict api-language-model-generate", SHARED, pk="languagemodel", text="")
+state("api-language-model-neighbours", SHARED, pk="languagemodel", id=32)
+
 # Comparing and measuring
 state("compare embedded-compare report-card fairness experiments api-compare-file", ANYONE)
 state("api-compare api-explain api-vocabularies", SHARED, text="more words", tokenizers=LANES)

@@ -4,7 +4,7 @@ from bpe_common.ids import new_key
 from classrooms.invitations import invite_teacher
 from classrooms.models import ApiToken
 from comparisons.models import Experiment
-from tests.fixtures import make_corpus, make_tokenizer, work
+from tests.fixtures import make_corpus, make_model, make_tokenizer, work
 from tests.school import QUIZ, Room, answer, make_lesson
 
 VISITORS = ("anonymous", "student", "other class's student", "teacher", "other teacher")
@@ -47,6 +47,7 @@ class World:
             "file": corpus.files.get().pk,
             "tokenizer": tokenizer.pk,
             "run": tokenizer.run.pk,
+            "languagemodel": make_model(teacher, tokenizer).pk,
             "lesson": self.lesson.pk,
             "experiment": experiment.pk,
             "paralleltext": self._made("parallel-texts/", passage),
