@@ -17,6 +17,7 @@ SETTINGS = [
     "quota_merges",
     "quota_tokenizers",
     "quota_megabytes",
+    "students_may_use_gpt2",
 ]
 
 
