@@ -6,7 +6,7 @@ from importlib import import_module
 
 WITHOUT_DJANGO = ("train", "encode")
 # These may well be the first command that a new site is given.
-NEED_TABLES = ("adduser", "fetch-tokenizer")
+NEED_TABLES = ("adduser", "fetch-model", "fetch-tokenizer")
 
 USAGE = """\
 Usage: bpe-classroom COMMAND [--help]
@@ -14,6 +14,7 @@ Usage: bpe-classroom COMMAND [--help]
   serve            Run the whole site.
   adduser          Create an account and print its API token.
   fetch-tokenizer  Download a real model's tokenizer into the site.
+  fetch-model      Install GPT-2, to predict tokens with.
   backup           Write the whole site to one file.
   restore          Load such a file.
   train            Train a tokenizer on files, with no site.

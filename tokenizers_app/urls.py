@@ -3,6 +3,7 @@ from django.urls import include, path
 from .corpora import file_views
 from .corpora import views as corpora
 from .exchange import views as exchange
+from .language_models import install_page
 from .runs import views as runs
 from .tokenizers import views as tokenizers
 
@@ -43,4 +44,5 @@ urlpatterns = [
     path("corpora/", include(corpora_routes)),
     path("runs/", include(runs_routes)),
     path("tokenizers/", include(exchange_routes + tokenizers_routes)),
+    path("gpt2/", install_page.install, name="install-gpt2"),
 ]

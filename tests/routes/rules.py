@@ -55,6 +55,7 @@ state("home healthz schema api-docs sign-in sign-out welcome join admin:login", 
 state("account password api-me api-token-list", SIGNED_IN)
 state("revoke-api-token api-token-detail", ITS_TEACHER, pk="token")
 state("invitations api-invitation-list api-invitation-detail", ADMINS, pk="invitation")
+state("install-gpt2", ADMINS)
 state("status admin:*", ADMIN_SITE)
 state("admin:logout moved-admin", ANYONE)
 

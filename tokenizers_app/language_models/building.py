@@ -13,9 +13,10 @@ from ..engines import engine_for
 from ..jobs.leases import Lease
 from ..jobs.perform import handles
 from ..jobs.states import JobError
-from ..models import LanguageModel
+from ..models import LanguageModel, ModelKind
 from ..predictors import NGram
 from ..predictors.base import Array
+from .gpt2 import download_gpt2
 
 # Every web process that is asked about a model holds it in memory.
 MOST_CHARACTERS = 42_000_000
@@ -27,6 +28,8 @@ _ENCODING_SHARE, _COUNTING_SHARE = 0.3, 0.5  # of the progress bar
 
 @handles(LanguageModel)
 def build_model(model: LanguageModel, lease: Lease) -> None:
+    if model.kind == ModelKind.GPT2:
+        return download_gpt2(lease)
     assert model.order
     characters = sum(model.documents.values_list("characters", flat=True))
     sizes: list[int] = []

@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 
 from bpe_common.costs import spend
 
-from ..models import JobState, LanguageModel
+from ..models import JobState, LanguageModel, ModelKind
 from ..predictors import Forecast, NGram, Predictor
+from .gpt2 import load_gpt2
 
 _CACHED_SECONDS = 3600  # so that an erased model also leaves the memory
 _LOADED_FOR_A_BYTE = 10  # loading a model of so many tokens is the work of encoding one byte
@@ -29,7 +30,7 @@ def predictor_for(model: LanguageModel) -> Predictor:
     if model.state != JobState.DONE:
         message = _("This model is not ready yet.")
         raise ValidationError(model.error or message)
-    return _load_ngram(model)
+    return load_gpt2() if model.kind == ModelKind.GPT2 else _load_ngram(model)
 
 
 def open_predictor(request: HttpRequest, model: LanguageModel) -> Predictor:

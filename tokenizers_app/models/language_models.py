@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy
 from bpe_common.links import url_above
 from classrooms.models import Membership, OwnedQuerySet, Role, Visitor
 
+from ..language_models import weights
 from .corpora import Corpus, Document
-from .jobs import Job
+from .jobs import Job, JobState
 from .tokenizers import Tokenizer
 
 
@@ -22,14 +23,15 @@ class LanguageModelQuerySet(OwnedQuerySet["LanguageModel"]):
     def visible_to(self, user: Visitor) -> Self:
         """An n-gram can recite its corpus, so it goes with that, unless a student made it.
 
-        GPT-2 is for teachers, and for the classes that they give it to.
+        GPT-2 is for teachers, and for the classes that they give it to, while its file is here.
         """
         allowed = Q(corpus__in=Corpus.objects.visible_to(user)) & ~Q(owner__role=Role.STUDENT)
         if user.is_authenticated:
             allowed |= Q(corpus__in=Corpus.objects.visible_to(user), owner=user)
+        if user.is_authenticated and weights.is_here():
             classes = Membership.objects.of(user).filter(classroom__archived_at=None)
             if user.is_teacher or classes.filter(classroom__students_may_use_gpt2=True).exists():
-                allowed |= Q(kind=ModelKind.GPT2)
+                allowed |= Q(kind=ModelKind.GPT2, state=JobState.DONE)
         return self.filter(allowed, tokenizer__in=Tokenizer.objects.visible_to(user))
 
 
