@@ -132,6 +132,8 @@ MOVED: dict[str, Any] = {
     "tokenizers_app.bpe.display": "tokenizers_app.bpe.spelling",
     "tokenizers_app.bpe.formats.spreadsheet": "tokenizers_app.bpe.formats.writers",
     "tokenizers_app.bpe.kernels.rows": "tokenizers_app.bpe.kernels.chunks",
+    "tokenizers_app.bpe.library.child:limit_memory": "bpe_common.answering:limit_memory",
+    "tokenizers_app.bpe.library.child:limit_time": "bpe_common.answering:limit_time",
     "tokenizers_app.bpe.storage:AnyTokenizer": "tokenizers_app.bpe.base:BaseTokenizer",
     "tokenizers_app.bpe.storage:restore": "tokenizers_app.bpe.algorithms:restore",
     "tokenizers_app.bpe.storage:store": "tokenizers_app.bpe.algorithms:store",

@@ -1,26 +1,13 @@
-"""The process in which `tokenizers` runs an imported file. Started by `process.py`.
-
-A request is one line of JSON, `[seconds, operation, arguments...]`, and so is its answer.
-A pattern that backtracks cannot be interrupted from Python, so the deadline is kept by
-native timers.
-"""
+"""The process in which `tokenizers` runs an imported file. Started by `process.py`."""
 
 import base64
-import contextlib
-import faulthandler
 import json
 import re
-import signal
-import sys
 from dataclasses import dataclass, field
 from typing import Any
 
-from bpe_common.processes import follow_parent
+from bpe_common.answering import serve
 
-MEMORY_BYTES = 3 << 30
-# The limit is on processor time, so that a busy server does not stop honest work. The clock
-# allows this many times as much, and is the only limit on Windows.
-CLOCK_FACTOR = 10
 # NFKC turns one character into at most 33 bytes.
 MAX_TOKENS_PER_CHARACTER = 64
 MAX_EXTRA_TOKENS = 100_000  # beyond one for each byte that the text could have
@@ -126,35 +113,5 @@ class Library:
         return self.tokenizer.decode(ids, skip_special_tokens=False)
 
 
-def limit_memory() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-
-
-def limit_time(seconds: float) -> None:
-    faulthandler.dump_traceback_later(CLOCK_FACTOR * seconds, exit=True)
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-
-
-def serve(idle_seconds: float) -> None:
-    library = Library()
-    for line in sys.stdin.buffer:
-        seconds, operation, *arguments = json.loads(line)
-        limit_time(seconds)
-        try:
-            answer = {"value": getattr(library, operation)(*arguments)}
-        except BaseException as error:  # a Rust panic is no Exception
-            answer = {"error": str(error)[:300]}
-        sys.stdout.buffer.write(json.dumps(answer).encode() + b"\n")
-        sys.stdout.buffer.flush()
-        limit_time(idle_seconds / CLOCK_FACTOR)
-
-
 if __name__ == "__main__":
-    follow_parent()
-    limit_memory()
-    serve(float(sys.argv[1]))
+    serve(Library())

@@ -77,7 +77,7 @@ def test_the_child_ends_with_its_tokenizer():
 
 
 def test_only_the_most_recent_tokenizers_keep_a_child(monkeypatch):
-    monkeypatch.setattr(process, "MAX_CHILDREN", 2)
+    monkeypatch.setattr("tokenizers_app.bpe.children.MAX_CHILDREN", 2)
     lanes = [import_json(small_bpe(None).to_str()) for _ in range(4)]
     assert len(children()) == 2
     assert lanes[0].encode("a") == [64]
