@@ -77,7 +77,8 @@ def _that_may_name(tokenizer_ids: set[str], lessons: QuerySet[Lesson]) -> Iterat
         naming = Q(pk__in=[])
         for each in Tokenizer.objects.filter(pk__in=tokenizer_ids):
             is_import = each.trained_characters is None
-            for word in filter(None, [each.pk, each.starter, each.corpus_id, is_import and "gpt2"]):
+            targets = [is_import and "gpt2", each.has_chat_template and "chat"]
+            for word in filter(None, [each.pk, each.starter, each.corpus_id, *targets]):
                 naming |= Q(published__source__contains=word)
         lessons = lessons.filter(naming)
     return lessons.iterator()

@@ -10,6 +10,7 @@ from cachetools import LRUCache, cached
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import F
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.http import Http404
@@ -40,7 +41,7 @@ def engine_for(tokenizer: Tokenizer) -> bpe.BaseTokenizer:
     return _load(tokenizer).engine
 
 
-_engines = LRUCache[str, _Loaded](settings.BPE_CACHE_BYTES, getsizeof=_weight)
+_engines = LRUCache[tuple[str, bool], _Loaded](settings.BPE_CACHE_BYTES, getsizeof=_weight)
 _loading = threading.Condition()  # a class that asks at once loads it once
 
 
@@ -49,13 +50,13 @@ def _forget_deleted(**details: Any) -> None:
     """Frees the engines of deleted tokenizers, which ends their child processes."""
     with _loading:
         held = set(_engines)
-    deleted = held - Tokenizer.objects.only("pk").in_bulk(held).keys()
+    kept = Tokenizer.objects.only("has_chat_template").in_bulk([pk for pk, _ in held])
     with _loading:
-        for pk in deleted:
-            _engines.pop(pk, None)
+        for key in held - {tokenizer.engine_key for tokenizer in kept.values()}:
+            _engines.pop(key, None)
 
 
-@cached(_engines, key=lambda tokenizer: tokenizer.pk, condition=_loading)
+@cached(_engines, key=lambda tokenizer: tokenizer.engine_key, condition=_loading)
 def _load(tokenizer: Tokenizer) -> _Loaded:
     _forget_deleted()  # by another process
     rows = Merge.objects.filter(tokenizer=tokenizer).order_by("rank")
@@ -92,10 +93,23 @@ def save_tokenizer(tokenizer: Tokenizer, engine: bpe.BaseTokenizer) -> Tokenizer
     tokenizer.vocab_size = engine.vocab_size
     tokenizer.merge_count = len(stored.steps)
     tokenizer.round_count = 0 if stored.steps else engine.step_count
-    tokenizer.source_bytes = len(stored.source) if tokenizer.trained_characters is None else 0
+    tokenizer.source_bytes = stored.size if tokenizer.trained_characters is None else 0
+    tokenizer.has_chat_template = engine.chat_template is not None
     rows = [(tokenizer.pk, rank, *step) for rank, step in enumerate(stored.steps)]
     with transaction.atomic():  # brief, since SQLite's other writers wait meanwhile
         tokenizer.save(force_insert=True)
         Definition.objects.create(tokenizer=tokenizer, spec=stored.spec, source=source)
         insert_rows(Merge._meta.db_table, _COLUMNS, rows)
     return tokenizer
+
+
+def add_chat_template(tokenizer: Tokenizer, template: bpe.ChatTemplate) -> None:
+    """Gives a saved tokenizer the template, unless it has one."""
+    spec = bpe.chat_spec(template)
+    size = F("source_bytes") + len(spec["chat_template"])
+    without = Tokenizer.objects.filter(pk=tokenizer.pk, has_chat_template=False)
+    with transaction.atomic():
+        if without.update(has_chat_template=True, source_bytes=size):
+            definition = Definition.objects.filter(tokenizer=tokenizer)
+            definition.update(spec=definition.values_list("spec", flat=True).get() | spec)
+    tokenizer.has_chat_template = True

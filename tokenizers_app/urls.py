@@ -36,6 +36,7 @@ exchange_routes = [
 tokenizers_routes = [
     path("", tokenizers.tokenizers, name="tokenizers"),
     path("<pk>/", tokenizers.tokenizer, name="tokenizer"),
+    path("<pk>/chat/", tokenizers.chat, name="tokenizer-chat"),
     path("<pk>/edit/", tokenizers.edit_tokenizer, name="edit-tokenizer"),
     path("<pk>/delete/", tokenizers.delete_tokenizer, name="delete-tokenizer"),
 ]

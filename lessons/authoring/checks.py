@@ -8,6 +8,7 @@ from tokenizers_app.models import Corpus
 
 from ..answers.open_lesson import OpenLesson
 from ..display.documents import document_of
+from ..markup.header import OPTIONAL
 from ..markup.mistakes import Mistake
 from ..models import Lesson
 
@@ -25,7 +26,8 @@ def mistakes_in(source: str, author: Visitor) -> list[Mistake]:
 
 def _lost_tokenizers(opened: OpenLesson) -> Iterator[Mistake]:
     for name, pointer in opened.document.header.tokenizers.items():
-        if pointer.line and name not in opened.scene.tokenizers and pointer.targets != ("gpt2",):
+        is_optional = OPTIONAL.issuperset(pointer.targets)
+        if pointer.line and name not in opened.scene.tokenizers and not is_optional:
             target = " or ".join(pointer.targets)
             message = f"There is no tokenizer “{target}” that you may see. Choose one for “{name}”."
             yield Mistake(pointer.line, message)

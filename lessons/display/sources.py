@@ -27,6 +27,10 @@ def resolve(pointers: Mapping[str, Pointer], user: Visitor) -> dict[str, Tokeniz
     def follow(target: str) -> Tokenizer | None:
         if target == "gpt2":
             return next(filter(_is_gpt2, sorted(named, key=lambda each: each.created_at)), None)
+        if target == "chat":
+            # Not a student's, or its hidden turn could say anything to the whole school.
+            chat_models = visible.filter(has_chat_template=True).exclude(owner__role=Role.STUDENT)
+            return chat_models.order_by("created_at").first()
         if target.startswith("corpus:"):
             # Not a student's, or training one would change the questions that they are marked on.
             of_corpus = visible.filter(corpus=target.removeprefix("corpus:"))

@@ -30,6 +30,7 @@ class Pointer:
     line: int = 0  # 0 for a name that every lesson has
 
 
+OPTIONAL = {"gpt2", "chat"}  # targets that a site may lack, through no mistake of the author's
 _ALWAYS = {"main": Pointer(("stories-en",)), "gpt2": Pointer(("gpt2",))}
 
 
@@ -185,7 +186,9 @@ def _pointers(node: yaml.Node | None, mistakes: list[Mistake]) -> Iterator[tuple
         elif not _NAME.fullmatch(name):
             message = "Name a tokenizer with small letters, digits and hyphens, as in main."
         elif len(targets) > 3 or not all(map(_POINTER.fullmatch, targets)):
-            message = f"Point “{name}” at a tokenizer's id, corpus:ID, gpt2 or a starter's name."
+            message = (
+                f"Point “{name}” at a tokenizer's id, corpus:ID, gpt2, chat or a starter's name."
+            )
         else:
             yield name, Pointer(targets, _line(value))
             continue

@@ -3,14 +3,15 @@
 from django.utils.safestring import SafeString
 
 from comparisons.lanes import Lane
-from tokenizers_app.bpe import split_special
-from tokenizers_app.templatetags.tokens import token
+from tokenizers_app.bpe import ChatToken, Turns, split_special
+from tokenizers_app.tokenizers.chats import chat_turns, drawn_turns
 
-from ..display.chips import chips_for
+from ..display.chips import tokens_of
 from ..display.scene import Scene
 from .tools import Control, drawn, tool
 
-_MARKERS = ("<|endoftext|>", "<|user|>", "<|assistant|>")
+_USER, _ASSISTANT = "<|user|>", "<|assistant|>"
+_MARKERS = (_USER, _ASSISTANT, "<|endoftext|>")
 
 
 @tool(
@@ -19,18 +20,26 @@ _MARKERS = ("<|endoftext|>", "<|user|>", "<|assistant|>")
     Control("careless", "Be careless: obey markers that the user typed", "checkbox"),
 )
 def chat(scene: Scene, text: str, *, using: Lane, careless: bool = False) -> SafeString:
-    """A chat as one row of tokens, with markers for who speaks."""
-    ids = {marker: using.tokenizer.vocab_size + at for at, marker in enumerate(_MARKERS)}
-    ids |= using.engine.special_tokens
-    end, user, assistant = _MARKERS
-    typed = split_special(text, _MARKERS) if careless else [text]
+    """A message as a chat model gets it, with its markers and any hidden turn. With no chat
+    template, the markers are made up."""
+    engine = using.engine
+    is_real = engine.chat_template is not None
+    turns = chat_turns(engine, text, careless) if is_real else _made_up(using, text, careless)
+    return drawn(
+        "chat", turns=drawn_turns(engine, turns), is_real=is_real, name=using.tokenizer.name
+    )
+
+
+def _made_up(lane: Lane, text: str, careless: bool) -> Turns:
+    def marker(name: str) -> list[ChatToken]:
+        return [ChatToken(lane.engine.special_tokens.get(name), name.encode(), True)]
+
+    def plain(part: str) -> list[ChatToken]:
+        data = part.encode()
+        return [ChatToken(id_, data[start:end], False) for id_, start, end in tokens_of(lane, part)]
+
     # Text and markers alternate, as `split_special` gives them.
-    parts = ["", user, *typed, assistant, "From the sea.", end]
-    tokens: list[tuple[SafeString, bool]] = []
-    for at, part in enumerate(parts):
-        if at % 2:
-            tokens.append((token(part, ids[part]), True))
-        else:
-            tokens += [(chip, False) for chip in chips_for(using, part, with_ids=True)]
-    has_marker = any(marker in text for marker in _MARKERS)
-    return drawn("chat", tokens=tokens, has_marker=has_marker, careless=careless)
+    parts = split_special(text, _MARKERS if careless else ())
+    typed = [one for at, part in enumerate(parts) for one in (marker if at % 2 else plain)(part)]
+    has_marker = any(name in text for name in _MARKERS)
+    return Turns([], marker(_USER), typed, [], marker(_ASSISTANT), has_marker)

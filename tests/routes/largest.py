@@ -18,8 +18,9 @@ from comparisons.measures.fairness.passages import built_in_passage
 from comparisons.models import Experiment, SavedComparison
 from tests.fixtures import api_as, make_corpus, make_model, make_tokenizer, work
 from tests.school import QUIZ, make_lesson
+from tokenizers_app.bpe import ChatTemplate
 from tokenizers_app.bpe.formats import export
-from tokenizers_app.engines import engine_for
+from tokenizers_app.engines import add_chat_template, engine_for
 from tokenizers_app.models import Corpus, Tokenizer
 
 from .rules import IN
@@ -102,6 +103,13 @@ refuses_long("api-experiment-list", "name", **TRIAL, merges=10)
 state("api-tokenizer-encode", "post", {"text": EMOJI, "merges": 0}, of="emoji")
 state("api-tokenizer-decode", "post", {"ids": ["{longest}"] * 400_000}, of="repeats")
 state("api-tokenizer-decode", "post", {"ids": [-1] * 400_000}, 400)
+for messages in (
+    [{"role": "user", "content": EMOJI}],
+    [{"role": "a", "content": EMOJI[:500]}] * 200,
+):
+    state("api-tokenizer-chat", "post", {"messages": messages}, of="chat")
+state("api-tokenizer-chat", "post", {"messages": [{}] * 1_000_000}, 400, of="chat")
+state("tokenizer-chat", "get", {"text": EMOJI[:200]}, of="chat")
 state("api-export", "get", {}, of="large")
 state("api-import", "upload", {"name": "Mine", "file": "{file to import}"}, 201)
 state("import-tokenizer", "upload", {"name": "Mine", "file": LONG}, 400)
@@ -218,6 +226,9 @@ def enlarge(world, characters, merges, emoji_merges, copies=1):
         "longest": 263,
         "join code": world.room.classroom.join_code,
     }
+    chatting = make_tokenizer(teacher)
+    add_chat_template(chatting, ChatTemplate("{% for m in messages %}{{ m.content }}{% endfor %}"))
+    ids["chat"] = chatting.pk
     Tokenizer.objects.filter(owner=teacher).update(is_public=True)
     Corpus.objects.filter(owner=teacher).update(is_public=True)
     ids["file to import"] = export(engine_for(large), "huggingface").data.decode()

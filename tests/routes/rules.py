@@ -83,6 +83,8 @@ state(
     pk="tokenizer",
 )
 state("api-tokenizer-encode api-tokenizer-decode", SHARED, pk="tokenizer", text="Hi", ids=[300])
+state("tokenizer-chat", SHARED, pk="tokenizer")
+state("api-tokenizer-chat", SHARED, pk="tokenizer", messages=[{"role": "user", "content": "Hi"}])
 state("api-tokenizer-detail", SHARED, ITS_TEACHER_CHANGES, pk="tokenizer")
 state("edit-tokenizer delete-tokenizer", ITS_TEACHER_CHANGES, pk="tokenizer")
 

@@ -7,6 +7,8 @@ from .algorithms import ALGORITHMS, TRAINABLE, encoder_json, restore, store
 from .base import BaseTokenizer
 from .browser.encoders import ENCODER_VERSION
 from .browser.traces import trace_json
+from .chat.template import ChatTemplate
+from .chat.turns import ChatToken, Turns, turns_of
 from .choices.longest import LongestPiece
 from .choices.paths import Arc, BestPaths
 from .choices.places import Lack
@@ -19,7 +21,7 @@ from .rules import DROPS_SPACE, NORMAL_FORMS, SPLIT_PATTERNS, Rules
 from .spelling import display_text, unspell
 from .split import split as split_text
 from .split import split_special, utf8
-from .storage import Stored
+from .storage import Stored, chat_spec
 from .tokenizer import Tokenizer
 from .trace import Family, Part, Token, Trace, families
 from .training import base_size, make_recipe, train, train_on_chunks, warm_up
@@ -39,6 +41,8 @@ __all__ = [
     "Arc",
     "BaseTokenizer",
     "BestPaths",
+    "ChatTemplate",
+    "ChatToken",
     "ChunkCounts",
     "Family",
     "Lack",
@@ -59,8 +63,10 @@ __all__ = [
     "TokenizerError",
     "Trace",
     "Training",
+    "Turns",
     "UnknownIdError",
     "base_size",
+    "chat_spec",
     "count_chunks",
     "display_text",
     "encoder_json",
@@ -75,6 +81,7 @@ __all__ = [
     "trace_json",
     "train",
     "train_on_chunks",
+    "turns_of",
     "unspell",
     "utf8",
     "warm_up",

@@ -1,7 +1,7 @@
 """How each kind of tokenizer is trained, stored, restored, exported and sent to a browser."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from . import storage
@@ -114,13 +114,16 @@ TRAINABLE = tuple(kind for kind, algorithm in ALGORITHMS.items() if algorithm.tr
 
 
 def store(tokenizer: BaseTokenizer) -> Stored:
-    return ALGORITHMS[tokenizer.kind].store(tokenizer)
+    stored = ALGORITHMS[tokenizer.kind].store(tokenizer)
+    return replace(stored, spec=stored.spec | storage.chat_spec(tokenizer.chat_template))
 
 
 def restore(stored: Stored) -> BaseTokenizer:
     if stored.spec["format"] > storage.FORMAT or stored.kind not in ALGORITHMS:
         raise TokenizerError("A newer BPE Classroom saved this tokenizer. Upgrade to use it.")
-    return ALGORITHMS[stored.kind].restore(stored)
+    tokenizer = ALGORITHMS[stored.kind].restore(stored)
+    tokenizer.chat_template = storage.stored_chat(stored.spec)
+    return tokenizer
 
 
 def encoder_json(tokenizer: BaseTokenizer) -> encoders.Json | None:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
+from .chat.template import ChatTemplate
 from .choices.places import Choices, Tokens
 from .cutting import RuleCutter
 from .errors import TokenizerError
@@ -33,6 +34,7 @@ class BaseTokenizer(ABC):
     training: Training | None = None  # only on one that has just been trained
     added_tokens: Sequence[AddedToken] = ()  # known to be found whole, before the text is split
     max_token_bytes: int | None = None  # the limit that its training had, if known
+    chat_template: ChatTemplate | None = None  # only on an import that came with one
 
     @property
     @abstractmethod

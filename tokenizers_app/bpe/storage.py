@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from .characters.tokenizer import CharacterTokenizer
+from .chat.template import ChatTemplate
 from .cutting import Cutter, RuleCutter
 from .facts import unicode_versions
 from .library.cutter import LibraryCutter
@@ -33,6 +34,20 @@ class Stored:
     spec: dict[str, Any]  # small, and JSON that PostgreSQL's jsonb accepts
     steps: Sequence[Merge]
     source: bytes = b""  # what the steps do not tell: an alphabet, a vocabulary or a whole file
+
+    @property
+    def size(self) -> int:
+        """The bytes that an import takes of a quota."""
+        return len(self.source) + len(self.spec.get("chat_template", ""))
+
+
+def chat_spec(template: ChatTemplate | None) -> dict[str, str]:
+    # JSON inside JSON, because jsonb cannot hold NUL.
+    return {"chat_template": json.dumps([template.source, template.tokens])} if template else {}
+
+
+def stored_chat(spec: dict[str, Any]) -> ChatTemplate | None:
+    return ChatTemplate(*json.loads(spec["chat_template"])) if "chat_template" in spec else None
 
 
 def store_library(tokenizer: LibraryTokenizer) -> Stored:

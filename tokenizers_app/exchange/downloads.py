@@ -56,7 +56,7 @@ def _offer(tokenizer: Tokenizer, format: str) -> Offer:
 
 @cached(
     TTLCache(32 * 2**20, ttl=600, getsizeof=lambda exported: len(exported.data)),
-    key=lambda tokenizer, format: (tokenizer.pk, format),
+    key=lambda tokenizer, format: (tokenizer.engine_key, format),
     condition=threading.Condition(),  # a class that asks at once has it written once
 )
 def _exported(tokenizer: Tokenizer, format: str) -> Export:
@@ -79,7 +79,7 @@ def download(tokenizer: Tokenizer, format: str) -> HttpResponse:
 
 @cached(
     TTLCache(64 * 2**20, ttl=600, getsizeof=len),
-    key=lambda tokenizer: tokenizer.pk,
+    key=lambda tokenizer: tokenizer.engine_key,
     condition=threading.Condition(),  # a class that asks at once has it written once
 )
 def definition_bytes(tokenizer: Tokenizer) -> bytes:

@@ -12,7 +12,7 @@ from classrooms.permissions import require_may_train
 
 from ..bpe import BaseTokenizer, formats, store
 from ..bpe.formats import Published, check_size, published
-from ..engines import refusals_as, save_tokenizer
+from ..engines import add_chat_template, refusals_as, save_tokenizer
 from ..models import Tokenizer
 from ..quotas import require_import_allowed
 
@@ -34,20 +34,25 @@ def import_tokenizer(name: str, files: Sequence[File], *, by: User, **settings: 
 def add_tokenizer(name: str, engine: BaseTokenizer, *, origin: str, by: User) -> Tokenizer:
     """Saves a tokenizer that no run made, if the user may keep one more."""
     require_may_train(by)
-    size = len(store(engine).source)
+    size = store(engine).size
     with transaction.atomic():
         require_import_allowed(by, size)
         return save_tokenizer(Tokenizer(name=name, owner=by, origin=origin), engine)
 
 
 def fetch_tokenizer(model: str, *, by: User | None) -> Tokenizer:
-    """Downloads and saves a tokenizer, once. With no user it belongs to the site, and is public."""
+    """Downloads and saves a tokenizer, once. With no user it belongs to the site, and is public.
+
+    Fetching again adds a chat template to one that was saved without.
+    """
     if by and not by.is_teacher:
         raise PermissionDenied("Only teachers can fetch tokenizers from the internet.")
     with refusals_as("model"):
         source = published(model)
         earlier = Tokenizer.objects.filter(owner=by, origin=origin_of(source))
         if found := earlier.first():
+            if not found.has_chat_template and (chat := formats.fetch_chat_template(source.name)):
+                add_chat_template(found, chat)
             return found
         engine = formats.fetch(source.name)
     tokenizer = Tokenizer(name=source.title, owner=by, is_public=not by, origin=origin_of(source))

@@ -36,7 +36,8 @@ class ImportForm(forms.Form):
         help_text=_(
             "A tokenizer.json; vocab.json and merges.txt together; a .tiktoken file; BERT's "
             "vocab.txt; a .model of SentencePiece or minbpe; or subword-nmt's codes. "
-            "A zip of them works too."
+            "A zip of them works too. For a chat model, add its tokenizer_config.json and any "
+            "chat_template.jinja."
         ),
     )
     name = forms.CharField(max_length=NAME_LENGTH)
@@ -103,7 +104,10 @@ def _page(request: HttpRequest, import_form: ImportForm, fetch_form: FetchForm) 
     require_may_train(request.user)
     origins = [origin_of(source) for source in WELL_KNOWN]
     fetched = Tokenizer.objects.visible_to(request.user).filter(origin__in=origins)
-    here = {tokenizer.origin: tokenizer for tokenizer in fetched}
+    here = {
+        tokenizer.origin: tokenizer
+        for tokenizer in fetched.order_by("has_chat_template", "-created_at")
+    }
     context = {
         "import_form": import_form,
         "fetch_form": fetch_form,

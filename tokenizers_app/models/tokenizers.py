@@ -9,7 +9,7 @@ from .corpora import Corpus
 
 
 class Tokenizer(Shareable):
-    """A stored tokenizer. Only its name and sharing change, so a process may cache its engine."""
+    """A stored tokenizer. Its tokens never change, so a process may cache its engine."""
 
     kind = models.CharField(max_length=20)
     vocab_size = models.PositiveIntegerField()
@@ -17,6 +17,7 @@ class Tokenizer(Shareable):
     round_count = models.PositiveIntegerField(default=0, help_text="Of Unigram's pruning.")
     origin = models.CharField(max_length=300, blank=True, help_text="Where an import is from.")
     source_bytes = models.PositiveIntegerField(default=0, editable=False)  # of an import, as kept
+    has_chat_template = models.BooleanField(default=False, editable=False)
     starter = models.SlugField(blank=True, editable=False)
     corpus = models.ForeignKey(
         Corpus, models.SET_NULL, null=True, blank=True, related_name="tokenizers"
@@ -32,6 +33,11 @@ class Tokenizer(Shareable):
 
     def get_absolute_url(self) -> str:
         return reverse("tokenizer", args=[self.pk])
+
+    @property
+    def engine_key(self) -> tuple[str, bool]:
+        """For a cache of all that its engine holds. Fetched again, it may gain a chat template."""
+        return self.pk, self.has_chat_template
 
     @property
     def has_steps(self) -> bool:

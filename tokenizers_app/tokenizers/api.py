@@ -16,6 +16,7 @@ from classrooms.api.shareable import ShareableViewSet
 from ..engines import engine_for, refusals_as
 from ..models import Tokenizer
 from . import serializers
+from .chats import chat_text
 from .encoders import encoder_response
 from .merges import find_ranks, merge_row
 from .publishing import privacy_warning
@@ -104,3 +105,17 @@ class TokenizerViewSet(ShareableViewSet):
         with refusals_as("ids"):
             spend_on_ids(request, ids, engine)
             return json_response({"text": Text(engine.decode_in_pieces(ids))})
+
+    @extend_schema(request=serializers.ChatSerializer, responses=serializers.EncodedChatSerializer)
+    @action(detail=True, methods=["post"], permission_classes=[AllowAny])
+    def chat(self, request: Request, pk: str) -> HttpResponseBase:
+        """The text and ids that a chat model reads for these messages, by its chat template.
+
+        As in `transformers`, a special token that is typed in a message becomes a real one.
+        """
+        engine = engine_for(self.get_object())
+        messages = validated(serializers.ChatSerializer, request.data)["messages"]
+        with refusals_as():
+            text = chat_text(engine, messages)
+            spend_on_text(request, text, [engine])
+            return json_response({"text": text, "ids": engine.encode(text, allow_special=True)})

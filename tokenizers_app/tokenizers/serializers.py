@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from bpe_common.api_fields import ExactTextField
@@ -12,6 +13,7 @@ from bpe_common.streaming import rows
 from ..bpe import Token
 from ..models import Tokenizer
 
+MOST_MESSAGES = 200
 _SPELLING = "As its source spells it: `est</w>`, `##gs`, `[UNK]`. `<0xF0>` is part of a character."
 
 
@@ -19,7 +21,7 @@ class TokenizerSerializer(serializers.ModelSerializer):
     class Meta:
         model = Tokenizer
         read_only_fields = ["id", "kind", "vocab_size", "merge_count", "origin", "starter"]
-        read_only_fields += ["round_count"]
+        read_only_fields += ["round_count", "has_chat_template"]
         fields = ["name", "is_public", *read_only_fields, "created_at"]
 
 
@@ -120,6 +122,29 @@ class DecodeSerializer(serializers.Serializer):
 
 class DecodedSerializer(serializers.Serializer):
     text = serializers.CharField(allow_blank=True)
+
+
+class MessageSerializer(serializers.Serializer):
+    role = serializers.CharField(max_length=50, help_text="Such as system, user or assistant.")
+    content = TextField()
+
+
+class ChatSerializer(serializers.Serializer):
+    messages = serializers.ListField(
+        child=MessageSerializer(), allow_empty=False, max_length=MOST_MESSAGES
+    )
+
+    def validate_messages(self, messages: list[dict[str, str]]) -> list[dict[str, str]]:
+        if sum(len(each["content"]) for each in messages) > settings.BPE_MAX_TEXT_CHARACTERS:
+            message = _("The messages may hold %(most)s characters together.")
+            most = f"{settings.BPE_MAX_TEXT_CHARACTERS:,}"
+            raise serializers.ValidationError(message % {"most": most})
+        return messages
+
+
+class EncodedChatSerializer(serializers.Serializer):
+    text = serializers.CharField(allow_blank=True, help_text="It ends in the prompt for the reply.")
+    ids = serializers.ListField(child=serializers.IntegerField())
 
 
 class Speller(Protocol):

@@ -1,13 +1,16 @@
 from typing import Any
 from urllib.parse import urlencode
 
+from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from bpe_common.costs import spend
 from bpe_common.downloads import download
+from bpe_common.forms import errors_on
 from bpe_common.links import url_above
 from bpe_common.pages import named_like, page_of
 from classrooms.lookup import visible_or_404
@@ -15,13 +18,14 @@ from classrooms.models import Visitor
 from classrooms.pages import delete_and_go, edit_own
 
 from ..bpe import BaseTokenizer
-from ..engines import engine_for
+from ..engines import engine_for, refusals_as
 from ..exchange.downloads import offers
 from ..models import Corpus, Tokenizer, TrainingRun
 from ..runs.held_out import stored_curve
 from ..runs.history import corpus_has_changed
 from ..starters import FOUR_ALGORITHMS, OTHER_ALGORITHMS
 from ..wording import ALGORITHM_SUMMARIES
+from .chats import chat_turns, drawn_turns
 from .merges import compression_curve, find_ranks, merge_row, merges_csv
 from .publishing import TokenizerForm
 from .rounds import rounds_with_dropped
@@ -100,6 +104,29 @@ def _chart(
             if curve
         ],
     }
+
+
+class ChatForm(forms.Form):
+    text = forms.CharField(
+        label=gettext_lazy("What the user types"), max_length=200, required=False, strip=False
+    )
+    careless = forms.BooleanField(
+        label=gettext_lazy("Be careless: obey markers that the user typed"), required=False
+    )
+
+
+def chat(request: HttpRequest, pk: str) -> HttpResponse:
+    tokenizer = visible_or_404(Tokenizer, pk, request.user)
+    engine = engine_for(tokenizer)
+    form = ChatForm({"text": _("Where does rain come from?"), **request.GET.dict()})
+    context: dict[str, Any] = {"tokenizer": tokenizer, "form": form}
+    if template := engine.chat_template:
+        context |= {"source": template.source, "named_tokens": template.tokens.items()}
+    if form.is_valid():
+        with errors_on(form), refusals_as():
+            turns = chat_turns(engine, form.cleaned_data["text"], form.cleaned_data["careless"])
+            context |= {"turns": drawn_turns(engine, turns), "marks": engine.marks}
+    return render(request, "tokenizers_app/tokenizers/chat.html", context)
 
 
 @login_required

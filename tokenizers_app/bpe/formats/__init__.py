@@ -1,7 +1,7 @@
 """Tokenizers in and out of other tools' files."""
 
 from .exports import EXPORT_FORMATS, Export, export, export_notes
-from .fetching import WELL_KNOWN, Published, download_failure, fetch, published
+from .fetching import WELL_KNOWN, Published, download_failure, fetch, fetch_chat_template, published
 from .files import MAX_FILE_BYTES, File, check_size, unpacked_size
 from .imports import import_files
 from .notes import Note
@@ -21,6 +21,7 @@ __all__ = [
     "export",
     "export_notes",
     "fetch",
+    "fetch_chat_template",
     "from_site",
     "import_files",
     "published",

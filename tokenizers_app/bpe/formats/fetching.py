@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from ..base import BaseTokenizer
+from ..chat.template import ChatTemplate
 from ..errors import TokenizerError
 from ..rules import Rules
-from .files import File, check_size
+from .chat_templates import read_chat_template
+from .files import File, Role, check_size, recognised
 from .imports import import_files
 from .ranks import read_ranks
 
@@ -31,6 +33,7 @@ class Published(NamedTuple):
     name: str
     title: str
     about: str = ""
+    chats: bool = False  # whether it is known to have a chat template
 
     @property
     def site(self) -> str:
@@ -41,7 +44,12 @@ WELL_KNOWN = [
     Published("openai-community/gpt2", "GPT-2", "The classic byte-level BPE"),
     Published("cl100k_base", "GPT-4", "Byte-level BPE with 100,000 tokens"),
     Published("o200k_base", "GPT-4o", "200,000 tokens, for many languages"),
-    Published("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2", "Sets every digit apart"),
+    Published(
+        "HuggingFaceTB/SmolLM2-135M-Instruct",
+        "SmolLM2",
+        "A chat model; sets every digit apart",
+        True,
+    ),
     Published("FacebookAI/roberta-base", "RoBERTa", "GPT-2's merges with other ids"),
     Published("google-bert/bert-base-uncased", "BERT", "WordPiece, in lowercase"),
     Published("google-t5/t5-small", "T5", "Unigram, mostly English"),
@@ -66,7 +74,19 @@ def fetch(name: str) -> BaseTokenizer:
     if name in TIKTOKEN_SPLITS:
         ranks, special_ids = _in_time(_tiktoken_encoding, name)
         return read_ranks(ranks, Rules(split=TIKTOKEN_SPLITS[name]), special_ids)
-    return import_files(_in_time(_hub_files, name))
+    tokenizer = import_files(_in_time(_hub_files, name))
+    tokenizer.chat_template = fetch_chat_template(name)
+    return tokenizer
+
+
+def fetch_chat_template(name: str) -> ChatTemplate | None:
+    """A model's chat template, or None if none can be had: its tokenizer is of use without it."""
+    name = published(name).name
+    if name not in TIKTOKEN_SPLITS:
+        with suppress(TokenizerError):
+            found, _ = recognised(_in_time(_chat_files, name))
+            return read_chat_template(found)
+    return None
 
 
 def _in_time(download: Callable[[str], _T], name: str) -> _T:
@@ -150,6 +170,15 @@ def _hub_files(name: str) -> list[File]:
         )
     extras = (_hub_file(name, extra) for extra in ("added_tokens.json", "tokenizer_config.json"))
     return [vocab, merges, *filter(None, extras)]
+
+
+def _chat_files(name: str) -> list[File]:
+    files = []
+    for role in (Role.CONFIG, Role.TEMPLATE, Role.NAMES):
+        # Offline, or behind a mirror, a file that the model lacks looks like a failure.
+        with suppress(TokenizerError):
+            files.append(_hub_file(name, role.value))
+    return list(filter(None, files))
 
 
 def _hub_file(name: str, filename: str) -> File | None:

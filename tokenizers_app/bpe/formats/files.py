@@ -19,6 +19,8 @@ MAX_FILES = 50
 
 _RANK_LINE = re.compile(r"[A-Za-z0-9+/]{2,}={1,2}[ \t]+\d+|(?:[A-Za-z0-9+/]{4})+[ \t]+\d+")
 _UNKNOWN_LINE = re.compile(r"^\[UNK\][ \t\r]*$", re.MULTILINE)
+_TEMPLATE_NAME = re.compile(r"\.(jinja2?|j2)(\.txt)?$", re.IGNORECASE)
+_JINJA_START = re.compile(r"\{[{%#].*%\}", re.DOTALL)
 _TAKEN = (
     "Import a tokenizer.json, a vocab.json with its merges.txt, a .tiktoken file, BERT's "
     "vocab.txt, a .model of SentencePiece or minbpe, or subword-nmt's codes."
@@ -40,6 +42,12 @@ class Role(Enum):
     MINBPE = "minbpe .model"
     ADDED = "added_tokens.json"
     CONFIG = "tokenizer_config.json"
+    NAMES = "special_tokens_map.json"
+    TEMPLATE = "chat_template.jinja"
+    TEMPLATE_JSON = "chat_template.json"
+
+
+_EXTRAS = {Role.ADDED, Role.CONFIG, Role.NAMES, Role.TEMPLATE, Role.TEMPLATE_JSON}
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,14 @@ class Parsed:
 
 def sort_files(files: Iterable[File]) -> dict[Role, Parsed]:
     """The useful files by role. Others, such as a model folder's README, are passed over."""
+    found, refusals = recognised(files)
+    if not found.keys() - _EXTRAS:
+        raise refusals[0] if refusals else TokenizerError(f"No tokenizer was given. {_TAKEN}")
+    return found
+
+
+def recognised(files: Iterable[File]) -> tuple[dict[Role, Parsed], list[TokenizerError]]:
+    """The files by role, and why each of the others has none."""
     found: dict[Role, Parsed] = {}
     refusals = []
     twice: dict[Role, str] = {}
@@ -62,15 +78,17 @@ def sort_files(files: Iterable[File]) -> dict[Role, Parsed]:
                 raise refusal from None
             refusals.append(refusal)
             continue
-        if role in found:
+        if role is Role.TEMPLATE and role in found:
+            # Those beside the main one are for other uses, such as tool_use.jinja.
+            if "chat_template" not in PurePosixPath(file.name).name:
+                continue
+        elif role in found:
             twice[role] = f"{found[role].name} and {file.name} are both {role.value} files."
         found[role] = Parsed(file.name, content)
     for role, clash in twice.items():
         if role is Role.TOKENIZER or Role.TOKENIZER not in found:
             raise TokenizerError(f"{clash} Import one tokenizer at a time.")
-    if not found.keys() - {Role.ADDED, Role.CONFIG}:
-        raise refusals[0] if refusals else TokenizerError(f"No tokenizer was given. {_TAKEN}")
-    return found
+    return found, refusals
 
 
 def check_size(name: str, size: int) -> None:
@@ -131,6 +149,8 @@ def _recognise(file: File) -> tuple[Role, Any]:
         raise TokenizerError("is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
     if start.lower().startswith(("<!doctype html", "<html")):
         raise TokenizerError("is a web page about the file. Use that page's download button.")
+    if _TEMPLATE_NAME.search(file.name) or (_JINJA_START.match(start) and "messages" in text):
+        return Role.TEMPLATE, text
     if re.match(r'\{\s*("|\}\s*$|$)', start) and not file.name.endswith(".txt"):
         content = _json(text)
         return _json_role(file.name, content), content
@@ -191,6 +211,10 @@ def _json_role(name: str, content: dict[str, Any]) -> Role:
         return Role.ADDED
     if "tokenizer_config" in name or isinstance(content.get("added_tokens_decoder"), dict):
         return Role.CONFIG
+    if "special_tokens_map" in PurePosixPath(name).name:
+        return Role.NAMES
+    if isinstance(content.get("chat_template"), str | list | dict):
+        return Role.TEMPLATE_JSON if len(content) == 1 else Role.CONFIG
     if content and all(type(value) is int for value in content.values()):
         return Role.VOCAB
     raise TokenizerError(f"is JSON, but neither a tokenizer nor tokens with their ids. {_TAKEN}")

@@ -8,6 +8,7 @@ from ..base import BaseTokenizer
 from ..errors import TokenizerError
 from ..rules import SPLIT_PATTERNS, Rules
 from ..vocabulary import END_OF_WORD
+from .chat_templates import read_chat_template
 from .files import File, Parsed, Role, sort_files
 from .huggingface import read_tokenizer_json
 from .minbpe import read_minbpe
@@ -47,13 +48,15 @@ def import_files(
     names = " with ".join(found[role].name for role in main)
     split = split or _split_rule_in(" ".join(file.name for file in files))
     try:
-        return _read(main[0], found, rules, split, lowercase)
+        tokenizer = _read(main[0], found, rules, split, lowercase)
     except TokenizerError as error:
         raise TokenizerError(f"{names}: {error}") from None
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         # JSON may hold any type in any place; this spares a check at each use.
         cause = f"it lacks {error}" if isinstance(error, KeyError) else "a value has the wrong type"
         raise TokenizerError(f"{names} is not laid out as a {main[0].value}: {cause}.") from error
+    tokenizer.chat_template = read_chat_template(found)
+    return tokenizer
 
 
 def _main_files(found: Mapping[Role, Parsed]) -> list[Role]:

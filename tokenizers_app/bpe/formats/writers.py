@@ -20,6 +20,7 @@ from ..text import TextTokenizer
 from ..tokenizer import Tokenizer
 from ..wordpiece.tokenizer import WordPieceTokenizer
 from . import notes, text_models
+from .chat_templates import write_config
 from .huggingface import spelled_names, write_tokenizer_json
 from .notes import Note
 from .ranks import check_ranks, write_ranks
@@ -75,7 +76,10 @@ def as_vocab_merges(tokenizer: Tokenizer) -> PendingFile:
     def write() -> bytes:
         vocab, merges = write_vocab_merges(tokenizer)
         readme = "".join(f"{note}\n" for note in said)
-        return _zipped({"vocab.json": vocab, "merges.txt": merges, "README.txt": readme})
+        files = {"vocab.json": vocab, "merges.txt": merges, "README.txt": readme}
+        if tokenizer.chat_template:
+            files["tokenizer_config.json"] = write_config(tokenizer.chat_template)
+        return _zipped(files)
 
     return PendingFile(f".{cutter.rules.split}.zip", "application/zip", said, write)
 

@@ -1,0 +1,1 @@
+"""Chat templates: how a chat model's messages become one text, and then tokens."""
