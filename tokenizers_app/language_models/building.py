@@ -18,9 +18,9 @@ from ..predictors import NGram
 from ..predictors.base import Array
 from .gpt2 import download_gpt2
 
-# Every web process that is asked about a model holds it in memory.
-MOST_CHARACTERS = 42_000_000
-MOST_MODEL_BYTES = 400 * 2**20
+MOST_TEXT_BYTES = 42_000_000  # not characters: with few merges, each byte is a token
+# Every web process that is asked about a model holds it in memory. This is half of its usual cache.
+MOST_MODEL_BYTES = 256 * 2**20
 _BLOCK_CHARACTERS = 500_000
 _SEGMENT_BYTES = 2**20
 _ENCODING_SHARE, _COUNTING_SHARE = 0.3, 0.5  # of the progress bar
@@ -31,17 +31,16 @@ def build_model(model: LanguageModel, lease: Lease) -> None:
     if model.kind == ModelKind.GPT2:
         return download_gpt2(lease)
     assert model.order
-    characters = sum(model.documents.values_list("characters", flat=True))
     sizes: list[int] = []
 
     def encoded(done: int, tokens: int) -> None:
         sizes.append(tokens)
-        lease.report(progress=_ENCODING_SHARE * done / min(characters, MOST_CHARACTERS))
+        lease.report(progress=_ENCODING_SHARE * done / min(model.text_bytes, MOST_TEXT_BYTES))
 
     try:
         engine = engine_for(model.tokenizer)
         ngram = NGram.train(
-            encode_documents(engine, _texts(model), encoded),
+            encode_documents(engine, _texts(model), encoded=encoded),
             engine.token_ids,
             model.order,
             lambda share: lease.report(progress=_ENCODING_SHARE + _COUNTING_SHARE * share),
@@ -53,29 +52,32 @@ def build_model(model: LanguageModel, lease: Lease) -> None:
     if ngram.memory_bytes > MOST_MODEL_BYTES:
         raise JobError(_("This model is too large. Let it look back at fewer tokens."))
     _store(model, ngram.to_bytes(), lease)
-    with lease.finishing(tokens=sum(sizes), is_whole=characters <= MOST_CHARACTERS):
+    with lease.finishing(tokens=sum(sizes), is_whole=model.text_bytes <= MOST_TEXT_BYTES):
         pass
 
 
 def encode_documents(
-    engine: BaseTokenizer, texts: Iterable[str], encoded: Callable[[int, int], object] = max
+    engine: BaseTokenizer,
+    texts: Iterable[str],
+    merges: int | None = None,
+    encoded: Callable[[int, int], object] = max,
 ) -> Iterator[Array]:
-    """Each text's ids. `encoded` hears of the characters so far, and of each block's tokens."""
+    """Each text's ids. `encoded` hears of the bytes so far, and of each block's tokens."""
     done = 0
     for text in texts:
         parts = []
         for block in blocks(text, engine, _BLOCK_CHARACTERS):
-            parts.append(engine.encode_array(block))
-            encoded(done := done + len(block), len(parts[-1]))
+            parts.append(engine.encode_array(block, merges))
+            encoded(done := done + len(block.encode()), len(parts[-1]))
         yield np.concatenate(parts)
 
 
 def _texts(model: LanguageModel) -> Iterator[str]:
-    room = MOST_CHARACTERS
+    room = MOST_TEXT_BYTES
     for document in model.documents.all():
         if room > 0:
-            yield "".join(read_text(document, 0, room))
-        room -= document.characters
+            yield "".join(read_text(document, 0, room)).encode()[:room].decode(errors="ignore")
+        room -= document.bytes
 
 
 def _store(model: LanguageModel, data: bytes, lease: Lease) -> None:

@@ -17,7 +17,7 @@ from .base import Array, Forecast, Predictor
 from .reference import DISCOUNT, START
 
 USUAL_ORDER, MOST_ORDER = 4, 6
-_TOKENS_AT_ONCE = 1 << 20
+_TOKENS_AT_ONCE = 1 << 18
 
 
 class Table(NamedTuple):
@@ -42,16 +42,18 @@ class NGram(Predictor):
         order: int = USUAL_ORDER,
         progress: Callable[[float], object] = float,
     ) -> Self:
-        """Counts documents of ids. It needs about 30 bytes for each token, besides the model."""
+        """Counts documents of ids. It needs about 25 bytes for each token, besides the model."""
         model = cls(np.array(sorted(vocabulary), np.int64))
         tokens = model._stream(documents)
         rows = np.zeros(len(tokens), np.int32)  # of the run that ends at each token
         keys: list[Array] = []
         counts: list[Array] = []
         for length in range(order):
-            distinct, examples, longer_rows = _distinct(model._keys(rows, tokens))
+            distinct, longer_rows = _distinct(model._keys(rows, tokens))
             if length:  # each of these runs is one more way to arrive at its own ending
-                counts.append(np.bincount(rows[examples]).astype(np.int32))
+                endings = np.empty(len(distinct), np.int32)
+                endings[longer_rows] = rows
+                counts.append(np.bincount(endings).astype(np.int32))
             keys.append(distinct)
             rows = longer_rows
             progress((length + 1) / order)
@@ -95,7 +97,7 @@ class NGram(Predictor):
         """An .npz file. Its arrays hold differences, which are small and so compress well."""
         packed = io.BytesIO()
         arrays = [self.vocabulary, *(array for table in self.tables for array in table)]
-        # `savez_compressed` has no quick setting, and takes five times as long.
+        # `savez_compressed` has no quick setting, and takes over five times as long.
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for at, array in enumerate(arrays):
                 with archive.open(f"{at}.npy", "w") as file:
@@ -170,15 +172,15 @@ class NGram(Predictor):
             yield singles.keys[contexts], second, pairs.counts(rows)
 
 
-def _distinct(keys: Array) -> tuple[Array, Array, Array]:
-    """`np.unique` with an index and the inverse, in half its memory. It reorders `keys`."""
-    order = keys.argsort().astype(np.int32)
-    keys.sort()
-    is_first = np.concatenate([[True], keys[1:] != keys[:-1]])
+def _distinct(keys: Array) -> tuple[Array, Array]:
+    """`np.unique` with the inverse, which is slow on so many keys unless it is found in blocks."""
+    distinct = np.sort(keys)
+    distinct = distinct[np.concatenate([[True], distinct[1:] != distinct[:-1]])]
     rows = np.empty(len(keys), np.int32)
-    rows[order] = np.cumsum(is_first, dtype=np.int32)
-    rows -= 1
-    return keys[is_first], order[is_first], rows
+    for start in range(0, len(keys), _TOKENS_AT_ONCE):
+        rising = start + keys[start : start + _TOKENS_AT_ONCE].argsort()
+        rows[rising] = distinct.searchsorted(keys[rising])  # in order, they stay in the cache
+    return distinct, rows
 
 
 def _table(keys: Array, counts: Array) -> Table:
