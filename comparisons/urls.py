@@ -4,6 +4,7 @@ from django.views.generic import TemplateView
 from . import views
 from .measures.experiments import views as experiments
 from .measures.fairness import views as fairness
+from .predicting import views as predicting
 
 report_card = TemplateView.as_view(template_name="comparisons/measures/report_card.html")
 
@@ -24,4 +25,7 @@ urlpatterns = [
     path("compare/experiments/", experiments.experiments, name="experiments"),
     path("compare/experiments/<pk>/", experiments.experiment, name="experiment"),
     path("compare/experiments/<pk>/delete/", experiments.delete, name="delete-experiment"),
+    path("compare/predict/", predicting.predict, name="predict"),
+    path("compare/predict/models/new/", predicting.new_model, name="new-model"),
+    path("compare/predict/models/<pk>/delete/", predicting.delete_model, name="delete-model"),
 ]

@@ -94,6 +94,9 @@ state("api-language-model-detail", SHARED, ITS_TEACHER_CHANGES, pk="languagemode
 state("api-language-model-deletion", ITS_TEACHER_CHANGES, pk="languagemodel")
 state("api-language-model-predict api-language-model-generate", SHARED, pk="languagemodel", text="")
 state("api-language-model-neighbours", SHARED, pk="languagemodel", id=32)
+state("predict", ANYONE)
+state("new-model", SIGNED_IN)
+state("delete-model", ITS_TEACHER_CHANGES, pk="languagemodel")
 
 # Comparing and measuring
 state("compare embedded-compare report-card fairness experiments api-compare-file", ANYONE)

@@ -1,7 +1,7 @@
 import secrets
 from typing import Any
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
@@ -26,6 +26,7 @@ from ..models import Corpus, LanguageModel, Tokenizer
 from ..predictors import NGram, Predictor
 from ..tokenizers.work import spend_on_ids, spend_on_text
 from . import answers, serializers
+from .access import own_model_deletion
 from .loading import forecast, open_predictor
 from .operations import train_model
 
@@ -48,9 +49,7 @@ class LanguageModelViewSet(DeletingMixin, viewsets.ReadOnlyModelViewSet):
         return models.select_related("tokenizer", "corpus").defer("corpus__summary")
 
     def deletion_of(self, thing: LanguageModel, request: Request) -> Deletion:
-        if thing.owner_id != request.user.pk:
-            raise PermissionDenied(_("Only its owner can delete a model."))
-        return super().deletion_of(thing, request)
+        return own_model_deletion(thing, by=request.user)
 
     @extend_schema(
         request=serializers.NewLanguageModelSerializer,
@@ -89,11 +88,15 @@ class LanguageModelViewSet(DeletingMixin, viewsets.ReadOnlyModelViewSet):
             raise ValidationError(_("GPT-2 only shows its next tokens here, and does not write."))
         asked = validated(serializers.GenerateSerializer, request.data)
         prompt = self._prompt(engine, predictor, asked)
-        spend(request, asked["tokens"] * (_A_DRAW + engine.vocab_size // _SCORED_FOR_A_BYTE))
+        draws = asked["tokens"] * (2 if "top" in asked else 1)
+        spend(request, draws * (_A_DRAW + engine.vocab_size // _SCORED_FOR_A_BYTE))
         seed = asked.get("seed", secrets.randbits(32))
         ids = predictor.write(prompt.ids, asked["tokens"], seed, asked["temperature"])
         with refusals_as():
-            return Response({"text": answers.continuation(engine, prompt, ids), "ids": ids})
+            written = {"text": answers.continuation(engine, prompt, ids), "ids": ids}
+            if "top" in asked:
+                written["steps"] = list(answers.steps(engine, predictor, prompt, ids, asked["top"]))
+        return Response(written)
 
     @extend_schema(
         request=serializers.NeighboursSerializer, responses=serializers.NeighbourhoodSerializer
@@ -107,9 +110,11 @@ class LanguageModelViewSet(DeletingMixin, viewsets.ReadOnlyModelViewSet):
         engine, predictor = self._open()
         asked = validated(serializers.NeighboursSerializer, request.data)
         spend(request, engine.vocab_size)
+        with refusals_as("text"):
+            ids = engine.encode(asked.get("text", ""))
+        token_id = asked["id"] if "id" in asked else answers.longest_token(engine, ids)
         with refusals_as("id"):
-            found = answers.neighbours(engine, predictor, asked["id"], asked["top"])
-        return Response({"neighbours": found, "marks": engine.marks._asdict()})
+            return Response(answers.neighbourhood(engine, predictor, token_id, asked["top"], ids))
 
     def _open(self) -> tuple[BaseTokenizer, Predictor]:
         model = self.get_object()

@@ -13,6 +13,8 @@ from ..predictors import MOST_ORDER, USUAL_ORDER, NGram
 LONGEST_PROMPT = 4_000  # characters
 _MOST_SHOWN = 100
 _MOST_WRITTEN = 500
+_MOST_STEPS_SHOWN = 1_000  # tokens, in all the steps of one answer
+_LONGEST_WORD = 100
 
 
 class LanguageModelSerializer(serializers.ModelSerializer):
@@ -38,8 +40,8 @@ class NewLanguageModelSerializer(serializers.Serializer):
     )
 
 
-def _id() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=2**32)
+def _id(required: bool = True) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=2**32, required=required)
 
 
 def _top() -> serializers.IntegerField:
@@ -99,11 +101,31 @@ class GenerateSerializer(PromptSerializer):
         default=0.6,
         help_text="At 1 it draws by its probabilities. Lower favours the likely tokens.",
     )
+    top = serializers.IntegerField(
+        min_value=1,
+        max_value=_MOST_SHOWN,
+        required=False,
+        help_text="Also give `steps`, each with so many of the likeliest tokens.",
+    )
+
+    def validate(self, asked: dict[str, Any]) -> dict[str, Any]:
+        if asked["tokens"] * asked.get("top", 0) > _MOST_STEPS_SHOWN:
+            message = _("The steps can show up to %(most)s tokens in all. Ask for fewer.")
+            raise serializers.ValidationError({"top": message % {"most": f"{_MOST_STEPS_SHOWN:,}"}})
+        return super().validate(asked)
 
 
 class NeighboursSerializer(serializers.Serializer):
-    id = _id()
+    id = _id(required=False)
+    text = ExactTextField(
+        required=False, max_length=_LONGEST_WORD, help_text="Without `id`, its longest token."
+    )
     top = _top()
+
+    def validate(self, asked: dict[str, Any]) -> dict[str, Any]:
+        if not asked.keys() & {"id", "text"}:
+            raise serializers.ValidationError({"id": _("Send an id or a text.")})
+        return asked
 
 
 class ModelTokenSerializer(serializers.Serializer):
@@ -122,6 +144,11 @@ class MarksSerializer(serializers.Serializer):
     end = serializers.CharField(allow_blank=True)
 
 
+class GivenTokensSerializer(serializers.Serializer):
+    tokens = ModelTokenSerializer(many=True)
+    marks = MarksSerializer()
+
+
 class PredictionSerializer(serializers.Serializer):
     next = LikelyTokenSerializer(many=True, help_text="Likeliest first.")
     also = LikelyTokenSerializer(many=True)
@@ -129,6 +156,9 @@ class PredictionSerializer(serializers.Serializer):
         many=True, help_text="The prompt, each token with its probability after those before it."
     )
     text = serializers.CharField(allow_blank=True, help_text="What the model read.")
+    given = GivenTokensSerializer(
+        required=False, help_text="With `tokenizer`: what the ids meant to that one."
+    )
     left_out = serializers.IntegerField(help_text="Another tokenizer's ids that it does not have.")
     bits = serializers.FloatField(help_text="The sum of −log₂ of the probabilities in `tokens`.")
     bits_per_byte = serializers.FloatField(allow_null=True, help_text="Null for an empty prompt.")
@@ -138,9 +168,16 @@ class PredictionSerializer(serializers.Serializer):
     marks = MarksSerializer(help_text="Such as `##` and `</w>`, if its tokens have them.")
 
 
+class WritingStepSerializer(serializers.Serializer):
+    next = LikelyTokenSerializer(many=True, help_text="The likeliest tokens before the draw.")
+    token = LikelyTokenSerializer(help_text="The one that it drew.")
+    text = serializers.CharField(allow_blank=True, help_text="All that it has added by then.")
+
+
 class WritingSerializer(serializers.Serializer):
     text = serializers.CharField(allow_blank=True, help_text="What it adds to the prompt.")
     ids = serializers.ListField(child=serializers.IntegerField(), help_text="Of that alone.")
+    steps = WritingStepSerializer(many=True, required=False, help_text="With `top`.")
 
 
 class NeighbourSerializer(ModelTokenSerializer):
@@ -149,4 +186,7 @@ class NeighbourSerializer(ModelTokenSerializer):
 
 class NeighbourhoodSerializer(serializers.Serializer):
     neighbours = NeighbourSerializer(many=True, help_text="Nearest first.")
+    token = ModelTokenSerializer(help_text="The one whose neighbours these are.")
+    by_id = NeighbourSerializer(many=True, help_text="It, among the tokens with the nearest ids.")
+    tokens = ModelTokenSerializer(many=True, help_text="Those of `text`.")
     marks = MarksSerializer()

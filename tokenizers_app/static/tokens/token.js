@@ -60,6 +60,10 @@ function bytePieces(bytes) {
   });
 }
 
+/** The bytes as a text of the same size: each that is not part of a whole character is a "?". */
+export const textOf = (bytes) =>
+  bytePieces(bytes).map(({ source, size }) => source ?? "?".repeat(size)).join("");
+
 const tokenBytes = ({ hex, text }) => (hex == null ? utf8(text) : bytesOf(hex));
 
 /** Those of its tokenizer's `marks` that the token is spelled with. */
