@@ -16,8 +16,7 @@ from lessons.models import Lesson
 
 # The insides of other things, which a confirmation need not list.
 PARTS = {"segment", "uploadsegment", "corpusfile", "reading", "survey", "definition", "merge"}
-PARTS.add("modelsegment")
-PARTS |= {"rundocument", "experimentrun", "heldoutscore", "pause"}
+PARTS |= {"rundocument", "experimentrun", "heldoutscore", "pause", "modelsegment"}
 NOTES_OF_THE_VISIT = {"session", "receipt", "logentry"}
 
 
