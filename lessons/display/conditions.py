@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from comparisons.lanes import Lane
 
 from .chips import lead_of, tokens_of, unknown_in
+from .language_models import model_of
 from .scene import Scene, two_or_more
 
 
@@ -16,6 +17,7 @@ def objections(
     *,
     using: list[Lane],
     installed: str = "",
+    model: str = "",
     whole: str = "",
     capitals: bool = False,
     spaces: bool = False,
@@ -26,6 +28,8 @@ def objections(
     if installed and installed not in scene.tokenizers:
         # The other conditions may be about that tokenizer, and so cannot be judged.
         return [_("The tokenizer “%(installed)s” is not installed.") % {"installed": installed}]
+    if model and not (model in scene.tokenizers and model_of(scene, scene.tokenizers[model])):
+        return [_("“%(model)s” has no language model that the reader may use.") % {"model": model}]
     lane, found = using[0], []
     if whole and (len(tokens_of(lane, whole)) != 1 or unknown_in(lane, whole)):
         found.append(_("“%(name)s” does not have “%(whole)s” as one token."))

@@ -7,6 +7,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from tokenizers_app.language_models.gpt2 import gpt2_for
+
 from ..display.conditions import objections
 from ..display.scene import Place
 from ..markup.elements import BLOCKS, Role
@@ -53,7 +55,8 @@ _conditional = wraps(objections, assigned=())
 def when(place: Place, **conditions: Any) -> SafeString:
     """Shown only if the tokenizer meets every condition: it has the text `whole` as one token,
     keeps `capitals`, puts `spaces` in front of words, is `cheaper` on a text than the next in
-    `using`, or is that `starter`; or the tokenizer `installed` is there."""
+    `using`, or is that `starter`; or the tokenizer `installed` is there, or the reader may use
+    the language `model` of the one named."""
     return SafeString() if objections(place.scene, **conditions) else place.body()
 
 
@@ -77,8 +80,15 @@ def assumes(place: Place, **conditions: Any) -> SafeString:
 
 
 @BLOCKS.add(Role.WIDGET, "gpt2-note")
-def gpt2_note(place: Place) -> SafeString:
-    """Says so if GPT-2 is not installed, and tells a teacher how to get it."""
-    if "gpt2" in place.scene.tokenizers:
-        return SafeString()
-    return drawn("gpt2_note", for_teacher=place.scene.for_teacher)
+def gpt2_note(place: Place, *, model: bool = False) -> SafeString:
+    """Says so if GPT-2's tokenizer is not installed, and tells a teacher how to get it. With
+    `model`, it also tells them how a class gets the model."""
+    scene = place.scene
+    is_for_model = model and scene.for_teacher
+    return drawn(
+        "gpt2_note",
+        has_tokenizer="gpt2" in scene.tokenizers,
+        for_teacher=scene.for_teacher,
+        is_for_model=is_for_model,
+        has_model=is_for_model and gpt2_for(scene.user),
+    )

@@ -1,13 +1,18 @@
 """Widgets about what a language model does with tokens."""
 
-import random
 from typing import Annotated
 
 from django.utils.safestring import SafeString
+from numpy.random import default_rng
 
 from comparisons.lanes import Lane
+from tokenizers_app.language_models.loading import predictor_for
+from tokenizers_app.predictors import GPT2, NGram, Predictor
+from tokenizers_app.predictors.base import highest
+from tokenizers_app.templatetags.tokens import token_of
 
 from ..display.chips import chips_for, tokens_of
+from ..display.language_models import model_of
 from ..display.scene import Scene
 from ..markup.elements import between
 from .tools import Control, drawn, tool
@@ -17,21 +22,33 @@ _WIDEST_WINDOW, _SPARE_PLACES = 100, 2
 
 
 @tool('rows "the cat saw the cat"', Control("text", "Type a few words", most=200))
-def rows(scene: Scene, text: str, *, using: Lane) -> SafeString:
-    """Each id picks a row of a table. The numbers are random, as before a model is trained."""
-    tokens = tokens_of(using, text)
+def rows(scene: Scene, text: str, *, using: list[Lane]) -> SafeString:
+    """Each id picks a row of a table, in the first of the tokenizers that has a model. If none
+    has, the numbers are random, as before training."""
+    models = ((lane, model_of(scene, lane.tokenizer)) for lane in using)
+    lane, model = next((pair for pair in models if pair[1]), (using[0], None))
+    predictor = predictor_for(model) if model else None
+    tokens = tokens_of(lane, text)
     ids = [one.id for one in tokens]
     found = [
-        (chip, ids[at], _row(ids[at]), ids[at] in ids[:at])
-        for at, chip in enumerate(chips_for(using, text, tokens[:_MOST_ROWS]))
+        (chip, ids[at], _row(lane, predictor, ids[at]), ids[at] in ids[:at])
+        for at, chip in enumerate(chips_for(lane, text, tokens[:_MOST_ROWS]))
     ]
-    size = using.tokenizer.vocab_size
-    return drawn("rows", rows=found, size=size, left_out=len(tokens) - len(found))
+    size, left_out = f"{lane.tokenizer.vocab_size:,}", len(tokens) > len(found)
+    return drawn("rows", rows=found, size=size, left_out=left_out, kind=model and model.kind)
 
 
-def _row(token_id: int) -> list[str]:
-    dice = random.Random(token_id)
-    return [f"{dice.uniform(-1, 1):+.2f}".replace("-", "−") for _ in range(_COLUMNS)]
+def _row(lane: Lane, predictor: Predictor | None, token_id: int) -> list[tuple[str, str]]:
+    """A few of the row's numbers, each with the token that it is about, if there is one."""
+    if isinstance(predictor, NGram):
+        chances = predictor.forecast([token_id]).next
+        return [
+            (token_of(lane.engine, int(predictor.vocabulary[place])), f"{chances[place]:.0%}")
+            for place in highest(chances, _COLUMNS)
+        ]
+    untrained = default_rng(token_id).uniform(-1, 1, _COLUMNS)
+    numbers = predictor.row(token_id)[:_COLUMNS] if isinstance(predictor, GPT2) else untrained
+    return [("", f"{number:+.2f}".replace("-", "−")) for number in numbers]
 
 
 def _window_size(text: str, using: Lane, size: int) -> int:

@@ -17,6 +17,9 @@ const MOUNTS = {
   fairness: inCard(from("../measures/fairness.js", "mountFairness")),
   "held-out": inCard(from("../measures/held-out.js", "mountHeldOut")),
   experiment: inCard(from("../measures/experiment.js", "mountExperiment")),
+  predict: inCard(from("../predicting/next.js", "mountNext")),
+  "two-ways": inCard(from("../predicting/two-ways.js", "mountTwoWays")),
+  neighbours: inCard(from("../predicting/neighbours.js", "mountNeighbours")),
 };
 
 export function mountWidget(node, body) {
