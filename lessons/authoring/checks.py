@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from classrooms.models import Shareable, Visitor
 from comparisons.models import ParallelText
-from tokenizers_app.models import Corpus
+from tokenizers_app.models import Corpus, Tokenizer
 
 from ..answers.open_lesson import OpenLesson
 from ..display.documents import document_of
+from ..display.language_models import model_of
 from ..markup.header import OPTIONAL
 from ..markup.mistakes import Mistake
 from ..models import Lesson
@@ -48,9 +49,15 @@ def readers_see(lesson: Lesson, thing: Shareable) -> bool:
 def _needed(opened: OpenLesson) -> Iterator[Shareable]:
     document, tokenizers = opened.document, opened.scene.tokenizers
     yield from (one for name, one in tokenizers.items() if document.header.tokenizers[name].line)
-    readers = (call for call in document.calls if "reads-corpus" in call.element.traits)
-    names = {name for call in readers for name in call.tokenizer_names}
-    corpora = {tokenizers[name].corpus_id for name in names & tokenizers.keys()}
+    models = (model_of(opened.scene, one) for one in _used_by(opened, "asks-model"))
+    corpora = {one.corpus_id for one in _used_by(opened, "reads-corpus")}
+    corpora |= {model.corpus_id for model in models if model}
     yield from Corpus.objects.visible_to(opened.user).filter(pk__in=corpora)
     passages = {call.values.get("passage") for call in document.calls}
     yield from ParallelText.objects.visible_to(opened.user).filter(pk__in=passages)
+
+
+def _used_by(opened: OpenLesson, trait: str) -> list[Tokenizer]:
+    calls = (call for call in opened.document.calls if trait in call.element.traits)
+    names = {name for call in calls for name in call.tokenizer_names}
+    return [one for name, one in opened.scene.tokenizers.items() if name in names]

@@ -28,13 +28,15 @@ def _asking(place: Place, name: str, lanes: list[Lane], **options: Any) -> SafeS
     return note + mounted(name, models=LanguageModelSerializer(models, many=True).data, **options)
 
 
-@BLOCKS.add(Role.WIDGET, 'predict "The cat opened her" using=main,gpt2')
+@BLOCKS.add(Role.WIDGET, 'predict "The cat opened her" using=main,gpt2', "asks-model")
 def predict(place: Place, text: str, *, using: list[Lane]) -> SafeString:
     """A model's likeliest next tokens, and how surprising each token was. An n-gram also writes."""
     return _asking(place, "predict", using, text=text)
 
 
-@BLOCKS.add(Role.WIDGET, 'two-ways "It lay under the apple" way=space using=main,gpt2')
+@BLOCKS.add(
+    Role.WIDGET, 'two-ways "It lay under the apple" way=space using=main,gpt2', "asks-model"
+)
 def two_ways(
     place: Place,
     text: str,
@@ -47,7 +49,7 @@ def two_ways(
     return _asking(place, "two-ways", using, text=text, way=way, ways=[way], second=second)
 
 
-@BLOCKS.add(Role.WIDGET, 'wrong-ids "It lay under the apple" using=main,gpt2')
+@BLOCKS.add(Role.WIDGET, 'wrong-ids "It lay under the apple" using=main,gpt2', "asks-model")
 def wrong_ids(place: Place, text: str, *, using: list[Lane]) -> SafeString:
     """The first tokenizer's model, given its own ids and then those of the others."""
     own, *others = two_or_more(using)
@@ -56,7 +58,7 @@ def wrong_ids(place: Place, text: str, *, using: list[Lane]) -> SafeString:
     return _asking(place, "two-ways", [own], text=text, way=way, ways=[way], others=named)
 
 
-@BLOCKS.add(Role.WIDGET, 'neighbours "▁cat" using=gpt2,main')
+@BLOCKS.add(Role.WIDGET, 'neighbours "▁cat" using=gpt2,main', "asks-model")
 def neighbours(place: Place, text: str, *, using: list[Lane]) -> SafeString:
     """The tokens whose rows in a model are most like this one's, and those with the next ids."""
     return _asking(place, "neighbours", using, text=text)

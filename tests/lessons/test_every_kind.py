@@ -74,6 +74,7 @@ def example_of(element):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_element_is_drawn_or_the_editor_says_what_it_needs(teacher, kind):
+    starter()  # its model stands in
     named = {"main": trained(teacher, kind), "other": starter("python")}
     refused = {}
     for element in ELEMENTS:
@@ -93,7 +94,7 @@ def test_each_element_is_drawn_or_the_editor_says_what_it_needs(teacher, kind):
 )
 def test_an_import_of_each_kind_is_drawn_or_refused_in_words(teacher, preset, export):
     imported = reimported(teacher, make_preset_tokenizer(teacher, preset), export)
-    named, drawn = {"main": imported, "other": starter("python")}, set()
+    named, drawn = {"main": imported, "other": starter()}, set()
     for element in ELEMENTS:
         mistakes = mistakes_in(source(example_of(element), **named), teacher)
         assert all(re.search("“Imported”|It needs a corpus", one.message) for one in mistakes)

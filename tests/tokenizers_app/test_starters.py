@@ -66,7 +66,7 @@ def test_the_database_holds_each_starter_that_a_built_in_lesson_names(starters):
     headers = [document_of(source).header for _, _, source in course_files()]
     named = {name for each in headers for one in each.tokenizers.values() for name in one.targets}
     assert "stories-en" in named
-    for slug in named - {"gpt2"}:
+    for slug in named - {"gpt2", "chat"}:
         for thing in (starters[slug], starters[slug].corpus):
             with pytest.raises(ProtectedError):
                 thing.delete()

@@ -58,7 +58,6 @@ def load_starters() -> None:
     english = Tokenizer.objects.get(starter="stories-en")
     for place, slug in enumerate(OTHER_ALGORITHMS):
         _load_other_algorithm(slug, english, place)
-    _load_models()
 
 
 @transaction.atomic
@@ -69,6 +68,7 @@ def load_starter(starter: Starter) -> None:
         loaded.save()
     elif is_new:
         _make_whole(starter)
+    _load_model(starter.slug)
 
 
 @transaction.atomic
@@ -81,15 +81,17 @@ def _load_other_algorithm(slug: str, english: Tokenizer, place: int) -> None:
     tokenizer.created_at = english.created_at - timedelta(microseconds=place + 1)
     tokenizer.save(update_fields=["created_at"])
     LoadedStarter.objects.update_or_create(slug=slug, defaults={"tokenizer": tokenizer})
+    _load_model(slug)
 
 
-def _load_models() -> None:
-    """Gives each starter a language model, as long as it has its corpus."""
-    for tokenizer in Tokenizer.objects.exclude(starter="").order_by("created_at"):
-        own = tokenizer.language_models.filter(owner=None, corpus=tokenizer.corpus_id)
-        if tokenizer.corpus and not own.exists():
-            with transaction.atomic():
-                perform_now(new_model(tokenizer, tokenizer.corpus), worker="start-up")
+def _load_model(slug: str) -> None:
+    """Gives a starter its language model, unless an admin has deleted it or its corpus."""
+    tokenizer = Tokenizer.objects.filter(starter=slug).first()
+    if tokenizer and tokenizer.corpus and not tokenizer.language_models.filter(owner=None).exists():
+        model = new_model(tokenizer, tokenizer.corpus)
+        perform_now(model, worker="start-up")
+        if model.error:
+            raise RuntimeError(f"The model of {tokenizer.name} did not train: {model.error}")
 
 
 def _make_whole(starter: Starter) -> tuple[Corpus, Tokenizer]:

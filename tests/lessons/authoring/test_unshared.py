@@ -6,12 +6,13 @@ from lessons.authoring.checks import unshared_parts
 from lessons.authoring.reference import reference
 from tests.comparisons.scenes import publish
 from tests.fixtures import make_tokenizer
-from tests.lessons.writing import published, starter_text, words_of
+from tests.lessons.writing import published, starter, starter_text, words_of
 
 
 def test_the_owner_is_told_of_a_corpus_exactly_when_readers_would_miss_it(teacher, student):
     main = publish(make_tokenizer(teacher, starter_text(), 300))
     code = publish(make_tokenizer(teacher, starter_text("python"), 300))
+    starter()  # its model stands in
     start = ':: playground "x"\n::: number key=first-guess answer=1\n:::\n'
     told, missed = set(), set()
     for entry in (entry for entries in reference().values() for entry in entries):
