@@ -48,7 +48,7 @@ def _row(lane: Lane, predictor: Predictor | None, token_id: int) -> list[tuple[s
         ]
     untrained = default_rng(token_id).uniform(-1, 1, _COLUMNS)
     numbers = predictor.row(token_id)[:_COLUMNS] if isinstance(predictor, GPT2) else untrained
-    return [("", f"{number:+.2f}".replace("-", "−")) for number in numbers]
+    return [("", f"{number:+z.2f}".replace("-", "−")) for number in numbers]
 
 
 def _window_size(text: str, using: Lane, size: int) -> int:

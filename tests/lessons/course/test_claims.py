@@ -11,6 +11,7 @@ from tests.real_tokenizers import GPT2, imported
 from tokenizers_app.bpe import reference, train
 from tokenizers_app.bpe.rules import SPLIT_PATTERNS
 from tokenizers_app.bpe.split import split
+from tokenizers_app.predictors import NGram
 
 WORDS = ["low"] * 5 + ["lower"] * 2 + ["newest"] * 6
 
@@ -95,6 +96,47 @@ def test_bytes_and_shouting(stories):
     )
     assert (list(b"hH"), list("🦊".encode())[:1], len("🦊".encode())) == ([104, 72], [240], 4)
     assert len(stories.encode("HELLO")) > len(stories.encode("hello"))
+
+
+@pytest.fixture(scope="module")
+def guess(stories):
+    model = NGram.train([stories.encode(starter_text())], stories.token_ids)
+    return lambda ids: model.forecast([one for one in ids if one in stories.token_ids]).next
+
+
+def test_each_other_way_of_cutting_throws_the_small_model(stories, guess):
+    text, [mouth] = "The cat opened her", stories.encode(" mouth")
+    says("teachers", f'wrong-ids "{text}"')
+    says("bytes", f'two-ways "{text}" way=capitals')
+    says("spelling", f'two-ways "{text}" way=letters', f'two-ways "{text}" way=space')
+    assert guess(stories.encode(text))[mouth] > 0.5
+    for ids in (
+        train([starter_text("python")], 5000).encode(text),
+        stories.encode(text.upper()),
+        list(text.encode()),
+        stories.encode(text + " "),
+    ):
+        assert guess(ids)[mouth] < 0.01
+
+
+def test_the_small_model_sees_no_further_back_and_no_difference_in_what_it_never_read(
+    stories, guess
+):
+    says("model", "The starter stories have no ~ and no %")
+    assert not re.search("[~%]", starter_text())
+    for first, second in (
+        ("The cat opened her", "Nobody knows why the cat opened her"),
+        ("Puff saw~", "Puff saw%"),
+    ):
+        says("model", f'"{first}" way=text second="{second}"')
+        assert (guess(stories.encode(first)) == guess(stories.encode(second))).all()
+
+
+def test_the_hindi_models_favourite_is_part_of_a_character():
+    says("bytes", 'predict "चूल्हे की"')
+    hindi = train([text := starter_text("stories-hi")], 5000, "o200k")
+    model = NGram.train([hindi.encode(text)], hindi.token_ids)
+    assert hindi.decode([model.forecast(hindi.encode("चूल्हे की")).next.argmax()]) == " \ufffd"
 
 
 def test_the_split_rules():
