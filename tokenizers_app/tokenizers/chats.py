@@ -50,7 +50,9 @@ def drawn_turns(engine: BaseTokenizer, turns: Turns) -> SafeString:
         "chips": {name: _chips(engine, part) for name, part in parts.items()},
         "count": sum(map(len, parts.values())),
         "typed_count": len(turns.typed),
-        "marker": next((one.text.decode().strip() for one in added if one.is_marker), ""),
+        "marker": next(
+            (one.text.decode(errors="replace").strip() for one in added if one.is_marker), ""
+        ),
         "has_typed_marker": turns.has_typed_marker,
         "was_obeyed": any(one.is_marker for one in turns.typed),
     }

@@ -118,7 +118,9 @@ class ChatForm(forms.Form):
 def chat(request: HttpRequest, pk: str) -> HttpResponse:
     tokenizer = visible_or_404(Tokenizer, pk, request.user)
     engine = engine_for(tokenizer)
-    form = ChatForm({"text": _("Where does rain come from?"), **request.GET.dict()})
+    form = ChatForm(
+        {"text": _("Where does rain come from?"), **request.GET.dict()}, label_suffix=""
+    )
     context: dict[str, Any] = {"tokenizer": tokenizer, "form": form}
     if template := engine.chat_template:
         context |= {"source": template.source, "named_tokens": template.tokens.items()}

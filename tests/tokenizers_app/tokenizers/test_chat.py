@@ -12,6 +12,7 @@ from tests.fixtures import api_as
 from tests.mock_hub import serving, use_hub
 from tests.real_tokenizers import SMOLLM2
 from tests.tokenizers_app.bpe.formats.samples import library_ids
+from tokenizers_app.bpe.formats import sites
 from tokenizers_app.exchange.operations import fetch_tokenizer
 from tokenizers_app.models import Tokenizer
 
@@ -49,6 +50,12 @@ def test_a_template_counts_in_the_quota(api):
         for length in (1, 5001)
     ]
     assert sizes[1] - sizes[0] == 5000
+
+
+def test_from_site_gets_the_template(api, monkeypatch):
+    sent = b"".join(api.get(f"tokenizers/{upload(api, chat_files())['id']}/definition/"))
+    monkeypatch.setattr(sites, "_download", lambda *_: sent)
+    assert sites.from_site("http://school/tokenizers/a/").chat_template.render(HI) == HI_TEXT
 
 
 def test_fetching_again_adds_the_template_to_all_that_is_cached(

@@ -3,7 +3,7 @@
 A template does not say where its turns begin, so they are found by rendering chats of stand-ins.
 """
 
-from collections.abc import Iterator
+from functools import cache
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -38,9 +38,11 @@ def turns_of(
 ) -> Turns:
     """With `careless`, a marker in the message becomes a real one, as in `transformers`."""
     text, (opening, start, end, prompt) = _rendered(template, message, longest)
-    markers = _marker_ids(tokenizer, template.source)
+    tokens = tokenizer.tokens(text.decode(), allow_special=True)
+    markers = _markers_among({token.id for token in tokens}, tokenizer, template.source)
+    as_plain_text = cache(lambda marker: _as_plain_text(tokenizer, marker, markers))
     turns = Turns([], [], [], [], [], False)
-    for token in tokenizer.tokens(text.decode(), allow_special=True):
+    for token in tokens:
         covered, is_marker = text[token.start : token.end], token.id in markers
         # A marker may have swallowed the spaces around it, the message's among them.
         first = token.end - len(covered.lstrip()) if is_marker else token.start
@@ -54,7 +56,7 @@ def turns_of(
         if is_marker and part is turns.typed:
             turns = turns._replace(has_typed_marker=True)
             if not careless:
-                part += _as_plain_text(tokenizer, covered.decode(), markers)
+                part += as_plain_text(covered.decode(errors="replace"))
                 continue
         part.append(ChatToken(token.id, covered, is_marker))
     if any(token.text.strip() for token in turns.hidden if not token.is_marker):
@@ -93,20 +95,21 @@ def _shared_end(one: str, other: str) -> int:
     return _shared_start(one[::-1], other[::-1])
 
 
-def _marker_ids(tokenizer: BaseTokenizer, source: str) -> set[int]:
+def _markers_among(ids: set[int], tokenizer: BaseTokenizer, source: str) -> set[int]:
     """The special tokens, and the other added ones that the template spells out."""
-    named = {t.id for t in tokenizer.added_tokens if t.text.strip() and t.text in source}
+    added = (token for token in tokenizer.added_tokens if token.id in ids)
+    named = {token.id for token in added if token.text.strip() and token.text in source}
     return (named | set(tokenizer.special_tokens.values())) - {tokenizer.unknown_id}
 
 
-def _as_plain_text(tokenizer: BaseTokenizer, marker: str, markers: set[int]) -> Iterator[ChatToken]:
-    tokens = _in_mid_text(tokenizer, marker)
-    if len(marker) > 1 and any(token.id in markers for token in tokens):
-        # One that is added but not special is always found, unless it is cut first.
-        for half in (marker[:1], marker[1:]):
-            yield from _as_plain_text(tokenizer, half, markers)
-    else:
-        yield from (ChatToken(t.id, marker.encode()[t.start : t.end], False) for t in tokens)
+def _as_plain_text(tokenizer: BaseTokenizer, marker: str, markers: set[int]) -> list[ChatToken]:
+    # One that is added but not special is always found, unless it is cut first.
+    is_found = not markers.isdisjoint(tokenizer.encode(marker))
+    return [
+        ChatToken(token.id, piece.encode()[token.start : token.end], token.id in markers)
+        for piece in ([marker[:1], marker[1:]] if is_found else [marker])
+        for token in _in_mid_text(tokenizer, piece)
+    ]
 
 
 def _in_mid_text(tokenizer: BaseTokenizer, text: str) -> list[Token]:
