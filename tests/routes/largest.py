@@ -234,7 +234,7 @@ def enlarge(world, characters, merges, emoji_merges, copies=1):
         "join code": world.room.classroom.join_code,
     }
     chatting = make_tokenizer(teacher)
-    add_chat_template(chatting, ChatTemplate("{% for m in messages %}{{ m.content }}{% endfor %}"))
+    add_chat_template(chatting, ChatTemplate("{% for m in messages %}{{ m.content }}!{% endfor %}"))
     ids["chat"] = chatting.pk
     Tokenizer.objects.filter(owner=teacher).update(is_public=True)
     Corpus.objects.filter(owner=teacher).update(is_public=True)

@@ -16,7 +16,7 @@ from classrooms.api.shareable import ShareableViewSet
 from ..engines import engine_for, refusals_as
 from ..models import Tokenizer
 from . import serializers
-from .chats import chat_text
+from .chats import chat_text, longest_chat
 from .encoders import encoder_response
 from .merges import find_ranks, merge_row
 from .publishing import privacy_warning
@@ -117,5 +117,5 @@ class TokenizerViewSet(ShareableViewSet):
         messages = validated(serializers.ChatSerializer, request.data)["messages"]
         with refusals_as():
             text = chat_text(engine, messages)
-            spend_on_text(request, text, [engine])
+            spend_on_text(request, text, [engine], longest=longest_chat())
             return json_response({"text": text, "ids": engine.encode(text, allow_special=True)})

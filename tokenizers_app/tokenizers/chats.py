@@ -30,10 +30,13 @@ def _template_of(engine: BaseTokenizer) -> ChatTemplate:
     return engine.chat_template
 
 
+def longest_chat() -> int:
+    return settings.BPE_MAX_TEXT_CHARACTERS + _ADDED_BY_A_TEMPLATE
+
+
 def chat_text(engine: BaseTokenizer, messages: Sequence[Mapping[str, str]]) -> str:
-    longest = settings.BPE_MAX_TEXT_CHARACTERS + _ADDED_BY_A_TEMPLATE
     with _rendering():
-        return _template_of(engine).render(messages, longest)
+        return _template_of(engine).render(messages, longest_chat())
 
 
 def chat_turns(engine: BaseTokenizer, message: str, careless: bool) -> Turns:
