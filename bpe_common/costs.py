@@ -45,6 +45,11 @@ class Server:
 server = Server()
 
 
+def line() -> Line:
+    path = settings.BPE_DATA_DIR / "turns.sqlite3"
+    return Line(path, server.places, server.at_once, settings.BPE_RATION_SECONDS)
+
+
 @contextmanager
 def _aside(*gates: threading.Semaphore) -> Iterator[None]:
     """Passes each gate in turn and holds them, while another thread serves the room."""
@@ -71,10 +76,24 @@ class Aside:
         self._gate = threading.Semaphore(at_once)
 
     def __call__(self) -> AbstractContextManager[None]:
-        if bill := _bill.get():
-            bill.work = bill.work or 0  # so that its route is not taken for a slow one as well
-            bill.leave_gate()
+        _leave_the_gates()
         return _aside(self._gate)
+
+
+def _leave_the_gates() -> None:
+    if bill := _bill.get():
+        bill.work = bill.work or 0  # so that its route is not taken for a slow one as well
+        bill.leave_gate()
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    """For a request that waits for another thread's work. It holds nothing that others need."""
+    _leave_the_gates()
+    with _aside():
+        if server.stand_in and not connection.in_atomic_block:
+            connection.close()
+        yield
 
 
 @dataclass
@@ -90,7 +109,7 @@ class Bill:
         if not (self.gate is gate or self.has_turn):
             self.leave_gate()
             with _gates_lock:
-                own = _own_gates.setdefault((_visitor(request), gate), threading.Semaphore())
+                own = _own_gates.setdefault((visitor_of(request), gate), threading.Semaphore())
             self.held.enter_context(_aside(own, gate))
             self.gate = gate
 
@@ -102,11 +121,9 @@ class Bill:
 
     def take_turn(self, request: HttpRequest) -> None:
         if not self.has_turn:
-            path = settings.BPE_DATA_DIR / "turns.sqlite3"
-            line = Line(path, server.places, server.at_once, settings.BPE_RATION_SECONDS)
             self.held.close()
             self.held.enter_context(_aside())
-            self.held.enter_context(line.turn(_visitor(request), request.user.is_authenticated))
+            self.held.enter_context(line().turn(visitor_of(request), request.user.is_authenticated))
             self.has_turn = True
 
 
@@ -130,7 +147,7 @@ def spend(request: HttpRequest, work: int) -> None:
         bill.step_aside(request, _slow_gate)
 
 
-def _visitor(request: HttpRequest) -> str:
+def visitor_of(request: HttpRequest) -> str:
     """The account, or else the address, as a keyed hash."""
     who = str(request.user.pk or address_of(request))
     return salted_hmac("costs", who, algorithm="sha256").hexdigest()

@@ -53,8 +53,7 @@ class Line:
     @contextmanager
     def turn(self, visitor: str, is_known: bool = False) -> Iterator[None]:
         """Waits for a turn. A visitor who `is_known` may pass their ration while nobody waits."""
-        with closing(sqlite3.connect(self.path, timeout=30)) as file:
-            file.executescript(_TABLES)
+        with self._opened() as file:
             place = self._join(file, visitor, is_known)
             try:
                 self._wait(file, place)
@@ -64,14 +63,34 @@ class Line:
                 with file:
                     file.execute("DELETE FROM place WHERE id = ?", [place])
 
+    def require_ration(self, visitor: str) -> None:
+        """For work that waits elsewhere, and is paid for with `charge`."""
+        with self._opened() as file:
+            if (over := self._over(file, visitor)) > 0:
+                raise NoTurnError(over, is_repeater=True)
+
+    def charge(self, visitor: str, seconds: float) -> None:
+        with self._opened() as file:
+            self._charge(file, visitor, time.time(), seconds)
+
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self.path, timeout=30)) as file:
+            file.executescript(_TABLES)
+            yield file
+
+    def _over(self, file: sqlite3.Connection, visitor: str) -> float:
+        """The seconds until the visitor has any ration in hand again."""
+        debt = file.execute("SELECT paid_at FROM debt WHERE visitor = ?", [visitor]).fetchone()
+        return debt[0] - time.time() - self.ration / _SHARE if debt else 0
+
     def _join(self, file: sqlite3.Connection, visitor: str, is_known: bool) -> int | None:
         with file:
             now = time.time()
             file.execute("DELETE FROM debt WHERE paid_at < ?", [now])  # which takes the write lock
             line = _still_there(file)
             own = line.count(visitor)
-            debt = file.execute("SELECT paid_at FROM debt WHERE visitor = ?", [visitor]).fetchone()
-            over = debt[0] - now - self.ration / _SHARE if debt else 0
+            over = self._over(file, visitor)
             if over > 0 and (len(line) > own or not is_known):
                 raise NoTurnError(over, is_repeater=True)
             if len(line) + bool(own) >= self.places:  # the last place is for a newcomer
@@ -97,12 +116,14 @@ class Line:
         try:
             yield
         finally:
-            now = time.time()
-            owed, latest = (now - began) / _SHARE, now + 2 * self.ration / _SHARE
-            with file:
-                file.execute(
-                    _CHARGE, {"visitor": visitor, "began": began, "owed": owed, "latest": latest}
-                )
+            self._charge(file, visitor, began, time.time() - began)
+
+    def _charge(self, file: sqlite3.Connection, visitor: str, began: float, seconds: float) -> None:
+        owed, latest = seconds / _SHARE, time.time() + 2 * self.ration / _SHARE
+        with file:
+            file.execute(
+                _CHARGE, {"visitor": visitor, "began": began, "owed": owed, "latest": latest}
+            )
 
 
 def _still_there(file: sqlite3.Connection) -> list[str]:

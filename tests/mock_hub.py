@@ -32,20 +32,24 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         if self.command == "GET":
-            self.wfile.write(body)
+            self.wfile.write(self._sent_of(body))
+
+    def _sent_of(self, body):
+        return body[: len(body) // 2] if self.path.endswith(tuple(self.server.breaking)) else body
 
     def log_message(self, *_):
         pass
 
 
 @contextmanager
-def serving(models, refusal=None):
+def serving(models, refusal=None, breaking=()):
     """Yields the server's address.
 
     `models` maps each name to its files. `refusal` is a status with which to answer everything.
+    The files that are named in `breaking` break off halfway.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.models, server.refusal = models, refusal
+        server.models, server.refusal, server.breaking = models, refusal, breaking
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

@@ -8,6 +8,7 @@ import psutil
 from tests.harness.nginx import Nginx
 from tests.harness.school import School
 from tests.harness.site import Site
+from tests.harness.waiting import wait_for
 
 Parts = dict[str, list[psutil.Process]]
 
@@ -19,7 +20,7 @@ def laptop(directory: str) -> Iterator[tuple[Site, str, Parts]]:
 
 
 @contextmanager
-def school(directory: str) -> Iterator[tuple[Site, str, Parts]]:
+def school(directory: str, with_gpt2: bool = False) -> Iterator[tuple[Site, str, Parts]]:
     with School(directory, durable=True) as site, Nginx(site.port) as nginx:
         # Without BPE_SITE_URL, so that the classes can be set up past nginx, over plain HTTP.
         site.env["BPE_PROXIES"] = "1"
@@ -36,6 +37,10 @@ def school(directory: str) -> Iterator[tuple[Site, str, Parts]]:
             "Redis": [site.redis.process],
             "nginx": [nginx.process],
         }
+        if with_gpt2:
+            gpt2 = site.spawn(*site.command, "serve-gpt2", "--port", str(nginx.gpt2_port))
+            parts["serve-gpt2"] = [gpt2]
+            wait_for(lambda: gpt2.net_connections("tcp"), "serve-gpt2 to listen")
         yield site, nginx.url, parts
 
 

@@ -154,3 +154,14 @@ def test_a_standing_queue_is_turned_away_but_for_its_answers_and_the_site_recove
         assert int(reading.result().headers["Retry-After"]) > 0
         kept = wait_for(lambda: reader.get("answers/").json().get("results"), "the recovery")
         assert [each["id"] for each in kept] == [answering.result().json()["answer"]["id"]]
+
+
+def test_gpt2_has_a_server_of_its_own_and_gunicorn_stands_in_for_it(school):
+    token, route = school.user().token, "language-models/gpt2/predict/"
+    assert "detail" in through_nginx(school, token).post(route).json()
+    with Nginx(free_port()) as nginx:  # with no gunicorn behind it
+        server = school.spawn(*school.command, "serve-gpt2", "--port", str(nginx.gpt2_port))
+        wait_for(lambda: is_listening(nginx.gpt2_port), "serve-gpt2")
+        client = through_nginx(school, token, nginx)
+        assert (client.post(route).status_code, client.get("me/").status_code) == (404, 502)
+        server.terminate()

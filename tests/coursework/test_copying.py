@@ -13,7 +13,9 @@ def test_a_copy_has_the_set_up_and_none_of_the_people(room, ana, quiz, corpus):
     room.api.post(room.path("share/"), {"corpus": corpus.pk})
     room.api.patch(room.path("corpus/"), {"prompt": "Describe a bird."})
     room.change(students_may_train=True, quota_merges=77, is_archived=True)
+    room.change(students_may_use_gpt2=True)
     copy = copy_of(room)
+    assert copy.classroom.students_may_use_gpt2
     [assignment] = copy.read("assignments/")["results"]
     assert (assignment["attempts"], assignment["due_at"]) == (2, None)
     assert (copy.classroom.quota_merges, copy.classroom.is_archived) == (77, False)

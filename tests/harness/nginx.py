@@ -26,6 +26,7 @@ class Nginx(Service):
         super().__init__()
         self.directory.chmod(0o755)  # under root, its workers are another user
         self.http_port = free_port()
+        self.gpt2_port = free_port()
         self.url = f"https://127.0.0.1:{self.port}"
         self.certificate = self.make_certificate()
         (self.directory / "nginx.conf").write_text(MAIN.format(site=self._site(web_port)))
@@ -34,6 +35,7 @@ class Nginx(Service):
         site = (CHECKOUT / "deploy/nginx.conf").read_text()
         for theirs, ours in {
             "127.0.0.1:8000": f"127.0.0.1:{web_port}",
+            "127.0.0.1:8001": f"127.0.0.1:{self.gpt2_port}",
             "listen 80": f"listen 127.0.0.1:{self.http_port}",
             "listen 443": f"listen 127.0.0.1:{self.port}",
             "/etc/ssl/bpe-classroom": str(self.directory),

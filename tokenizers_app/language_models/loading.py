@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from bpe_common.costs import spend
 
 from ..models import JobState, LanguageModel, ModelKind
-from ..predictors import Forecast, NGram, Predictor
+from ..predictors import GPT2, Forecast, NGram, Predictor
+from .batches import batches
 from .gpt2 import load_gpt2
 
 _CACHED_SECONDS = 3600  # so that an erased model also leaves the memory
@@ -42,6 +43,8 @@ def open_predictor(request: HttpRequest, model: LanguageModel) -> Predictor:
 
 
 def forecast(request: HttpRequest, predictor: Predictor, ids: Sequence[int]) -> Forecast:
+    if isinstance(predictor, GPT2):
+        return batches.forecast(request, predictor, ids)
     spend(request, len(ids))
     return predictor.forecast(ids)
 
