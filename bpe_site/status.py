@@ -9,9 +9,11 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 from tokenizers_app.jobs import heartbeat, queues
-from tokenizers_app.models import Job, Queue, Worker
+from tokenizers_app.language_models import gpt2
+from tokenizers_app.models import Job, JobState, Queue, Worker
 
 from .celery import app
 
@@ -78,6 +80,8 @@ def _problems(broker: BrokerStatus, lines: list[QueueStatus], free: int) -> list
         problems.append("No scheduler is running, so an interrupted job will not start again.")
     if free < _LOW_DISK_BYTES:
         problems.append("The data directory's disk is nearly full.")
+    if gpt2.installation().filter(state=JobState.DONE).exists() and not gpt2.is_installed():
+        problems.append(_("GPT-2’s file is not on this web server. Install it again."))
     return problems
 
 

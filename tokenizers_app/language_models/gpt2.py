@@ -1,6 +1,5 @@
 """The site's GPT-2: who may use it, and installing, loading and removing it."""
 
-import logging
 import threading
 from typing import Any
 
@@ -19,11 +18,9 @@ from ..exchange.operations import fetch_tokenizer
 from ..jobs.announce import announce
 from ..jobs.leases import Lease
 from ..jobs.states import JobError, requeue
-from ..models import Job, JobState, LanguageModel, ModelKind, Queue
+from ..models import Job, JobState, LanguageModel, ModelKind, Queue, Tokenizer
 from ..predictors import GPT2
 from . import weights
-
-logger = logging.getLogger(__name__)
 
 ID = "gpt2"  # so that there is only one, and nginx can tell its requests by their address
 _MAPPED_SECONDS = 600  # a deleted file keeps its room on the disk until no process maps it
@@ -49,7 +46,7 @@ def is_installed() -> bool:
 
 def queue_gpt2() -> None:
     """Has a worker install it, unless it is installed or on its way. The caller is an admin."""
-    model, is_new = _row(JobState.QUEUED)
+    model, is_new = _row(fetch_tokenizer(weights.NAME, by=None), JobState.QUEUED)
     if is_new:
         announce(model)
     elif not is_installed():
@@ -69,8 +66,9 @@ def download_gpt2(lease: Lease) -> None:
 
 def install_gpt2(progress: weights.Progress) -> LanguageModel:
     """Installs it from this process, and so on this computer. Raises `WeightsError`."""
+    tokenizer = fetch_tokenizer(weights.NAME, by=None)
     weights.install(progress)
-    model, _is_new = _row(JobState.DONE)
+    model, _is_new = _row(tokenizer, JobState.DONE)
     installation().update(
         state=JobState.DONE, progress=1, error="", lease="", finished_at=timezone.now()
     )
@@ -78,8 +76,7 @@ def install_gpt2(progress: weights.Progress) -> LanguageModel:
     return model
 
 
-def _row(state: JobState) -> tuple[LanguageModel, bool]:
-    tokenizer = fetch_tokenizer(weights.NAME, by=None)
+def _row(tokenizer: Tokenizer, state: JobState) -> tuple[LanguageModel, bool]:
     fields = {"kind": ModelKind.GPT2, "tokenizer": tokenizer, "queue": Queue.LONG, "state": state}
     return LanguageModel.objects.get_or_create(pk=ID, defaults=fields)
 
@@ -107,7 +104,4 @@ def _free_the_disk(instance: LanguageModel, **signal: Any) -> None:
 
 def _remove_file() -> None:
     _unmap()
-    try:
-        weights.path().unlink(missing_ok=True)
-    except OSError as error:  # Windows keeps a file that a request is still reading
-        logger.warning("GPT-2's file could not be deleted: %s", error)
+    weights.remove()

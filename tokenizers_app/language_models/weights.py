@@ -1,6 +1,7 @@
 """GPT-2's file on this computer: downloading it, checking it and putting it in place."""
 
 import hashlib
+import logging
 import os
 import shutil
 from collections.abc import Callable, Iterator
@@ -15,6 +16,8 @@ from tqdm import tqdm
 from ..bpe.formats import download_failure
 from ..jobs.outages import is_disk_full
 from ..predictors.gpt2 import read_header
+
+logger = logging.getLogger(__name__)
 
 NAME, FILE = "openai-community/gpt2", "model.safetensors"
 REVISION = "607a30d783dfa663caf39e06633721c8d4cfcd7e"
@@ -49,7 +52,7 @@ def is_here() -> bool:
 
 def install(progress: Progress) -> None:
     """Puts the checked file in place, whole or not at all. It downloads only if it finds none."""
-    scratch = path().with_name("unfinished")
+    scratch = _scratch()
     try:
         path().parent.mkdir(exist_ok=True)
         with FileLock(path().with_suffix(".lock")):
@@ -61,6 +64,18 @@ def install(progress: Progress) -> None:
     except OSError as error:
         message = _("GPT-2 could not be saved in %(folder)s: %(reason)s.")
         raise WeightsError(message % {"folder": path().parent, "reason": error.strerror}) from error
+
+
+def remove() -> None:
+    shutil.rmtree(_scratch(), ignore_errors=True)
+    try:
+        path().unlink(missing_ok=True)
+    except OSError as error:  # Windows keeps a file that a request is still reading
+        logger.warning("GPT-2's file could not be deleted: %s", error)
+
+
+def _scratch() -> Path:
+    return path().with_name("unfinished")
 
 
 def _install(scratch: Path, progress: Progress) -> None:
@@ -116,13 +131,16 @@ def _require_room(copies: int) -> None:
 def _download(folder: Path, progress: Progress) -> Path:
     from huggingface_hub import hf_hub_download
 
+    bars: list[tqdm] = []  # it may count the bytes that arrive, and also those that are written
+
     class Bar(tqdm):
         def __init__(self, **options: Any) -> None:
             super().__init__(disable=True)
+            bars.append(self)
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            progress(_DOWNLOAD_SHARE * min(self.n / BYTES, 1))
+            progress(_DOWNLOAD_SHARE * min(max(bar.n for bar in bars) / BYTES, 1))
 
     try:
         # Forced, or it would copy the cache's file, which has been found wanting.
@@ -132,7 +150,9 @@ def _download(folder: Path, progress: Progress) -> Path:
     except Exception as error:  # the library lets its HTTP client's own errors through
         if is_disk_full(error):
             raise
-        raise WeightsError(str(download_failure("GPT-2", error, "HF_HOME"))) from error
+        advice = _("If you get %(file)s elsewhere, put it in %(folder)s and install again.")
+        advice %= {"file": FILE, "folder": path().parent}
+        raise WeightsError(f"{download_failure('GPT-2', error, 'HF_HOME')} {advice}") from error
     if not _is_genuine(Path(found)):
         raise WeightsError(
             _(

@@ -157,6 +157,7 @@ def test_without_its_file_it_is_not_installed_until_it_is_again(browser, api, te
     assert gpt2_for(teacher) is None
     assert api.get("language-models/").json()["results"] == []
     assert "file is not on this web server" in browser.get(PAGE).text
+    assert "file is not on this web server" in browser.get("/admin/status/").text
     assert "GPT-2 is installed" in click(browser)
 
 
