@@ -45,6 +45,9 @@ def test_the_oldest_firefox_compares_and_answers(site, old_firefox):
     find('.question [aria-pressed="false"]').click()
     assert find('.question [aria-pressed="true"]').is_displayed()
 
+    old_firefox.get(f"{site.url}/compare/predict/?view=two-ways&way=hand")
+    assert "fell from" in find(".predict-verdict:not(:empty)").text
+
     # The fixture fails the test if a script on any of these pages throws.
     for listing, links in [("compare/", "main .tabs a"), ("lessons/", "main a[href^='/lessons/']")]:
         old_firefox.get(f"{site.url}/{listing}")

@@ -84,6 +84,10 @@ export class Asker {
     if (!error) return;
     this.#results.classList.add("predict-stale");
     if (!(error instanceof ApiError)) console.error(error);
+    const gone = gettext(
+      "This is no longer there. It may have been deleted or trained again, so reload the page.",
+    );
+    const message = error.status === 404 ? gone : error.message;
     // What was refused for its content would only be refused again.
     const again =
       error.status !== 400 &&
@@ -92,9 +96,6 @@ export class Asker {
         { type: "button", class: "small", onclick: () => this.now(task) },
         gettext("Try again"),
       );
-    fill(
-      this.notice,
-      el("p", { class: "notice warning row" }, el("span", {}, error.message), again),
-    );
+    fill(this.notice, el("p", { class: "notice warning row" }, el("span", {}, message), again));
   }
 }
