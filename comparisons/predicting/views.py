@@ -19,6 +19,7 @@ from tokenizers_app.language_models.access import own_model_deletion
 from tokenizers_app.language_models.operations import train_model
 from tokenizers_app.language_models.serializers import LanguageModelSerializer
 from tokenizers_app.models import JobState, LanguageModel, ModelKind, Tokenizer
+from tokenizers_app.predictors import USUAL_ORDER
 
 from .examples import examples_for
 from .forms import NewModelForm, offered
@@ -43,6 +44,7 @@ def predict(request: HttpRequest) -> HttpResponse:
     if model:
         context |= {
             "menu": offered(models, request.user, model.pk),
+            "usual_order": USUAL_ORDER,
             "left_out": _left_out(model, request.user),
             "no_worker": not (model.is_finished or any_worker_is_alive(model.queue)),
             "data": {

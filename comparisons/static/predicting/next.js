@@ -42,12 +42,18 @@ export async function mountNext(container, { models, text = "", onChange }) {
     class: "predict-bars",
     "aria-label": gettext("The likeliest next tokens"),
   });
-  const title = (/** @type {string} */ words) => el("p", { class: "predict-title" }, words);
+  const barsTitle = el("p", { class: "predict-title" });
   const results = el(
     "div",
     { class: "predict-halves" },
-    el("div", {}, title(gettext("What comes next? Tap a token to add it.")), bars),
-    el("div", {}, title(gettext("How surprising was each token?")), legend, surprises.node),
+    el("div", {}, barsTitle, bars),
+    el(
+      "div",
+      {},
+      el("p", { class: "predict-title" }, gettext("How surprising was each token?")),
+      legend,
+      surprises.node,
+    ),
   );
   const asker = new Asker(models, results);
 
@@ -55,6 +61,9 @@ export async function mountNext(container, { models, text = "", onChange }) {
     const isGpt2 = asker.model.kind === "gpt2";
     write.hidden = isGpt2;
     write.textContent = isWriting ? gettext("Stop") : gettext("Let it write");
+    barsTitle.textContent = isWriting
+      ? gettext("It rolls dice that favour likely tokens.")
+      : gettext("What comes next? Tap a token to add it.");
     undo.setAttribute("aria-disabled", !earlier.length);
     hint.textContent = isGpt2
       ? gettext(

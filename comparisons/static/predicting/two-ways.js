@@ -3,6 +3,7 @@ import { el, fill } from "../site/dom.js";
 import { gettext } from "../site/gettext.js";
 import { number } from "../site/numbers.js";
 import { cutter, lettersOf } from "../tokens/cuts.js";
+import { tokenLabel } from "../tokens/token.js";
 import { Asker } from "./asking.js";
 import { likelyRows, percent, plainChip } from "./bars.js";
 import { switches, TextBox, withNodes } from "./controls.js";
@@ -78,9 +79,10 @@ function verdict(first, second, { order }) {
     if (endAlike(Infinity)) return gettext("Both sides give the model the same ids.");
     if (order && endAlike(order - 1))
       return gettext("The sides differ only further back than this model looks.");
-    return leader.probability > after.probability
-      ? gettext("Now %(leader)s is the favourite.", places)
-      : "";
+    if (leader.probability === after.probability) return "";
+    return /^U\+\w{4,6}$/.test(tokenLabel(leader))
+      ? gettext("Now the favourite is an invisible character, %(leader)s.", places)
+      : gettext("Now %(leader)s is the favourite.", places);
   });
   return [change, " ", remark];
 }
