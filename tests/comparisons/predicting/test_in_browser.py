@@ -121,6 +121,7 @@ def test_a_widget_asks_once_at_a_time_and_a_refusal_can_be_tried_again(page):
     page.wait_for_timeout(100)
     held[1].fulfill(status=429, json={"detail": "The site is busy."})
     expect(page.get_by_text("The site is busy.")).to_be_visible()
+    expect(page.locator(".predict-bars")).to_be_hidden()
     page.unroute("**/predict/")
     tap(page, "Try again")
     expect(page.locator(".predict-row").first).to_have_accessible_name(re.compile("^Add , "))
