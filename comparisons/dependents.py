@@ -12,9 +12,9 @@ from bpe_common.deleting import Deletion, explains, parts, warns
 from tokenizers_app.jobs import states
 from tokenizers_app.models import Job, Tokenizer, TrainingRun
 
-from .models import Experiment, ExperimentRun, HeldOutScore
+from .models import BitsScore, Experiment, ExperimentRun, HeldOutScore
 
-parts(ExperimentRun, HeldOutScore)
+parts(ExperimentRun, HeldOutScore, BitsScore)
 
 
 @explains(ExperimentRun, "run")

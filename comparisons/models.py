@@ -146,6 +146,16 @@ class HeldOutScore(MeasuringJob):
         return f"Score of {self.member}"
 
 
+class BitsScore(Job):
+    """The job of training n-grams on a member's tokens, and how they did on the held-out texts."""
+
+    member = models.OneToOneField(ExperimentRun, models.CASCADE, related_name="+")
+    result = models.JSONField(null=True, blank=True)  # a Bits
+
+    def __str__(self) -> str:
+        return f"Bits per byte of {self.member}"
+
+
 class SavedComparison(models.Model):
     """A comparison under a short link. The link shows its text, but no private tokenizer."""
 

@@ -113,7 +113,7 @@ def fairness(
 
 @BLOCKS.add(Role.WIDGET, "held-out", "reads-corpus")
 def held_out(place: Place, *, using: Lane) -> SafeString:
-    """Seen against unseen text as merges grow, on the tokenizer's corpus."""
+    """Seen against unseen text as merges grow, on the tokenizer's corpus, and bits per byte."""
     steps_of(using)
     return mounted("held-out", corpus=_corpora(place, [using])[0])
 
@@ -126,7 +126,8 @@ def experiment(
     using: list[Lane],
     vary: Literal["corpus", "size", "split", "lowercase", "mix", "algorithm"],
     scores: bool = True,
+    shows: Literal["both", "length", "bits"] = "both",
 ) -> SafeString:
     """Trains a family that differs in one thing, on the tokenizers' corpora."""
     corpora = _corpora(place, two_or_more(using) if vary in ("corpus", "mix") else using[:1])
-    return mounted("experiment", vary=vary, corpora=corpora, text=text, scores=scores)
+    return mounted("experiment", vary=vary, corpora=corpora, text=text, scores=scores, shows=shows)

@@ -26,6 +26,7 @@ from ..loss import loss_of, may_lose_text
 from ..report_card.cells import lacks_worker
 from .families import experiment_deletion, outcomes, start_experiment
 from .serializers import (
+    BitsSerializer,
     CurvePointSerializer,
     ExperimentSerializer,
     NewExperimentSerializer,
@@ -35,7 +36,7 @@ from .serializers import (
     design_from,
     held_out_field,
 )
-from .trials import trial_curve, try_out
+from .trials import trial_bits, trial_curve, try_out
 
 _WITH_TOKENIZERS = extend_schema(
     parameters=[OpenApiParameter("tokenizers", bool, description="Delete them as well.")]
@@ -72,6 +73,7 @@ class ExperimentViewSet(DeletingMixin, viewsets.ReadOnlyModelViewSet):
         members = outcomes(experiment)
         states = [member.state for member in members]
         states += [cell.state for member in members for cell in member.cells]
+        with_bits = states + [member.bits.state for member in members if member.bits]
         results = {
             "vary": experiment.vary,
             "held_out": experiment.held_out,
@@ -79,6 +81,8 @@ class ExperimentViewSet(DeletingMixin, viewsets.ReadOnlyModelViewSet):
             "members": members,
             "finished": not set(Job.UNFINISHED) & set(states),
             "no_worker": lacks_worker(states),
+            "bits_finished": not set(Job.UNFINISHED) & set(with_bits),
+            "bits_no_worker": lacks_worker(with_bits),
         }
         return Response(ResultsSerializer(results).data)
 
@@ -125,6 +129,7 @@ class HeldOutSerializer(serializers.Serializer):
     held_out = serializers.IntegerField(help_text="0 for a tokenizer that held nothing out.")
     curve = CurvePointSerializer(many=True)
     may_lose_text = serializers.BooleanField(help_text="If so, that flatters its curve.")
+    bits = BitsSerializer(allow_null=True, help_text="Null for a tokenizer.")
 
 
 class HeldOutView(ComparingView):
@@ -136,11 +141,12 @@ class HeldOutView(ComparingView):
             corpus = visible_or_404(Corpus, asked["corpus"], request.user)
             name, held_out = corpus.name, asked["held_out"]
             curve, is_lossy = trial_curve(corpus, held_out), False
+            bits = trial_bits(corpus, held_out, partial(spend, request)) if curve else None
         else:
             tokenizer = visible_or_404(Tokenizer, asked["tokenizer"], request.user)
             run = TrainingRun.objects.filter(tokenizer=tokenizer).first() or TrainingRun()
             name, held_out = tokenizer.name, run.held_out
-            curve = stored_curve(run)
+            curve, bits = stored_curve(run), None
             is_lossy = bool(curve) and may_lose_text(engine_for(tokenizer))
         answer = {"name": name, "held_out": held_out, "curve": curve, "may_lose_text": is_lossy}
-        return Response(HeldOutSerializer(answer).data)
+        return Response(HeldOutSerializer(answer | {"bits": bits}).data)

@@ -16,6 +16,7 @@ from tokenizers_app.wording import ALGORITHM_NAMES
 from ...lanes import MAX_LANES
 from ...models import Experiment
 from ..report_card.cells import Cell
+from .bits import Bits
 
 Vary = Experiment.Vary
 Value = int | str
@@ -40,6 +41,10 @@ class Member:
     corpus: Corpus
     settings: RunSettings
     mix_with: Corpus | None = None
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        return [self.corpus, self.mix_with] if self.mix_with else [self.corpus]
 
 
 @dataclass(frozen=True)
@@ -145,3 +150,4 @@ class Outcome:
     error: str = ""
     run: str | None = None
     tokenizer: str | None = None
+    bits: Bits | None = None

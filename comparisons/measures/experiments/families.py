@@ -18,6 +18,7 @@ from tokenizers_app.runs.selection import hold_out, length, spans_of
 from ...models import Experiment, ExperimentRun, HeldOutText
 from ..report_card.cells import Cell
 from .design import Design, Outcome, Vary
+from .kept_bits import bits_of
 from .scores import scores
 
 
@@ -98,4 +99,5 @@ def _outcome(member: ExperimentRun, row: Sequence[Cell]) -> Outcome:
         "Its tokenizer has been deleted." if is_deleted else run.error,
         run.pk,
         run.tokenizer_id,
+        bits_of(member),
     )

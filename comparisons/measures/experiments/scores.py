@@ -29,7 +29,7 @@ def scores(member: ExperimentRun, texts: Sequence[HeldOutText]) -> list[Cell]:
             score = stored.get(text.id)
             if score is None:
                 _queue(member, text)
-            elif is_due_for_retry(score) and _held_out(member.experiment, text) is not None:
+            elif is_due_for_retry(score) and held_out_spans(member.experiment, text) is not None:
                 states.requeue(member.scores.filter(pk=score.pk, state=JobState.FAILED), attempts=0)
     elif not all(text.id in stored for text in texts):
         return []
@@ -47,13 +47,13 @@ def _queue(member: ExperimentRun, text: HeldOutText) -> None:
 def score_member(job: HeldOutScore, lease: Lease) -> None:
     experiment, tokenizer = job.member.experiment, job.member.run.tokenizer
     text = next(text for text in experiment.texts if text.id == job.corpus_id)
-    spans = _held_out(experiment, text)
+    spans = held_out_spans(experiment, text)
     if tokenizer is None or spans is None:
         raise JobError(_("The tokenizer or the held-out text was deleted before the test."))
     finish_measuring(tokenizer, spans, lease)
 
 
-def _held_out(experiment: Experiment, text: HeldOutText) -> Spans | None:
+def held_out_spans(experiment: Experiment, text: HeldOutText) -> Spans | None:
     """The text, from one of the runs that held it out. None if any of it has been deleted."""
     runs = experiment.members.values("run")
     uses = RunDocument.objects.filter(run__in=runs, held_out=True, document__corpus=text.id)

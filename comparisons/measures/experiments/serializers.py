@@ -22,6 +22,7 @@ from ..report_card.api import (
     NotationSerializer,
     ids_field,
 )
+from .bits import RARE_BELOW, REASONS
 from .design import Design, Value
 
 _TRIAL_TEXT_CHARACTERS = 2_000
@@ -99,6 +100,45 @@ class CurvePointSerializer(serializers.Serializer):
     unseen = serializers.FloatField(help_text="The same on the held-out text.")
 
 
+def _reasons_field() -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.ChoiceField(REASONS),
+        help_text="How its tokens leave out some of the text. Rank it only if this is empty.",
+    )
+
+
+class SurpriseSerializer(serializers.Serializer):
+    bits_per_byte = serializers.FloatField(allow_null=True, help_text="Fewer is better.")
+    bits_per_token = serializers.FloatField(
+        allow_null=True, help_text="It cannot compare tokenizers, whose tokens differ in length."
+    )
+    rare_share = serializers.FloatField(
+        allow_null=True, help_text=f"Of the tokens, those met under {RARE_BELOW} times in training."
+    )
+
+
+class BitsCellSerializer(SurpriseSerializer):
+    corpus = serializers.CharField()
+    not_comparable = _reasons_field()
+
+
+class BitsPointSerializer(SurpriseSerializer):
+    merges = serializers.IntegerField(help_text="For a Unigram, its rounds of pruning so far.")
+    vocab_size = serializers.IntegerField()
+
+
+class BitsSerializer(serializers.Serializer):
+    """How an n-gram, trained on the tokenizer's training text, predicts the held-out text."""
+
+    state = serializers.ChoiceField(JobState.choices)
+    error = serializers.CharField(allow_blank=True)
+    characters = serializers.IntegerField(help_text="That the model read.")
+    is_sample = serializers.BooleanField(help_text="A text was too long to read whole.")
+    cells = BitsCellSerializer(many=True, help_text="For each held-out text that still existed.")
+    curve = BitsPointSerializer(many=True, help_text="On the text that its own run held out.")
+    not_comparable = _reasons_field()
+
+
 class FamilyMemberSerializer(serializers.Serializer):
     label = serializers.CharField()  # type: ignore[assignment]
     state = serializers.ChoiceField(JobState.choices)
@@ -113,6 +153,7 @@ class FamilyMemberSerializer(serializers.Serializer):
     vocab_size = serializers.IntegerField(allow_null=True, help_text="Null with no tokenizer.")
     curve = CurvePointSerializer(many=True)
     cells = MeasurementSerializer(many=True, help_text="On the held-out text of each of `corpora`.")
+    bits = BitsSerializer(allow_null=True, help_text="Null until it has a tokenizer.")
 
 
 class FamilySerializer(serializers.Serializer):
@@ -125,6 +166,8 @@ class FamilySerializer(serializers.Serializer):
 class ResultsSerializer(FamilySerializer):
     finished = serializers.BooleanField(help_text="Until it is, repeat the request.")
     no_worker = serializers.BooleanField()
+    bits_finished = serializers.BooleanField(help_text="As `finished`, with the members' `bits`.")
+    bits_no_worker = serializers.BooleanField(help_text="As `no_worker`, with those too.")
 
 
 class TrialSerializer(FamilySerializer):

@@ -21,6 +21,7 @@ from tokenizers_app.runs.training import train_counted
 
 from ..report_card.cells import Cell
 from ..report_card.tally import Tally, tally
+from .bits import Bits, measure_bits
 from .design import Design, Member, Outcome
 
 TRIAL_CHARACTERS = 50_000  # from the start of each corpus
@@ -28,6 +29,9 @@ TRIAL_MERGES = 2_000
 TRIAL_VOCAB_SIZE = 2_000
 _TRIAL_DOCUMENTS = 200
 _CACHED_SECONDS = 600
+# The work of modelling one byte. WordPiece's longest-first encoder is not compiled.
+_MODELLING_WORK, _LONGEST_FIRST_WORK = 0.5, 4
+_A_DOCUMENT = 300  # the work of one more, however short
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Trained:
     engine: BaseTokenizer
     characters: int
     curve: list[CurvePoint]
+    text: Spans = ()
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,7 @@ def try_out(design: Design, spend: Callable[[int], object] = int) -> Trial:
             member.settings.split,
             max(len(one.engine.rounds) - 1, 0),
             one.engine.vocab_size,
+            bits=_bits(one, tests, [each.pk for each in member.corpora], spend),
         )
         for member, one in zip(members, family, strict=True)
     ]
@@ -72,6 +78,13 @@ def try_out(design: Design, spend: Callable[[int], object] = int) -> Trial:
 def trial_curve(corpus: Corpus, held_out: int) -> list[CurvePoint]:
     settings = RunSettings(TRIAL_MERGES, held_out=held_out)
     return _train(select(settings, _start_of(corpus)), settings).curve
+
+
+def trial_bits(corpus: Corpus, held_out: int, spend: Callable[[int], object]) -> Bits:
+    """Of the tokenizer that `trial_curve` trains."""
+    settings = RunSettings(TRIAL_MERGES, held_out=held_out)
+    text = select(settings, _start_of(corpus))
+    return _bits(_train(text, settings), {corpus.pk: text.held_out}, [corpus.pk], spend)
 
 
 def _start_of(corpus: Corpus) -> Spans:
@@ -108,7 +121,7 @@ def _train(text: Selection, settings: RunSettings) -> Trained:
     characters, unseen = length(text.trained), count_chunks(_read(text.held_out), rules)
     measured = measured_lengths(engine, counts)
     curve = curve_of(engine, measured, characters, unseen, length(text.held_out))
-    return Trained(engine, characters, curve)
+    return Trained(engine, characters, curve, text.trained)
 
 
 @cached(
@@ -118,6 +131,34 @@ def _train(text: Selection, settings: RunSettings) -> Trained:
 )
 def _test(engine: BaseTokenizer, text: Spans) -> Tally:
     return tally(engine, _read(text))
+
+
+def _bits(
+    one: Trained, tests: dict[str, Spans], own: list[str], spend: Callable[[int], object]
+) -> Bits:
+    key = (weakref.ref(one.engine), *tests.items())
+    with _modelling:
+        is_new = key not in _modelled
+    if is_new:
+        work = _LONGEST_FIRST_WORK if one.engine.method == "longest" else _MODELLING_WORK
+        spans = one.text + sum(tests.values(), ())
+        spend(round(work * _bytes_in(spans)) + _A_DOCUMENT * len(spans))
+    return _model(key, one, tests, own)
+
+
+_modelled: TTLCache[object, Bits] = TTLCache(120, _CACHED_SECONDS)
+_modelling = threading.Condition()
+
+
+@cached(_modelled, key=lambda key, *_: key, condition=_modelling)
+def _model(key: object, one: Trained, tests: dict[str, Spans], own: list[str]) -> Bits:
+    texts = {pk: _read(spans) for pk, spans in tests.items()}
+    return measure_bits(one.engine, _read(one.text), texts, own)
+
+
+def _bytes_in(spans: Spans) -> int:
+    """An estimate, which reads no text."""
+    return sum(length([s]) * s.document.bytes // max(s.document.characters, 1) for s in spans)
 
 
 def _read(spans: Spans) -> list[str]:

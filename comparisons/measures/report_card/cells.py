@@ -12,9 +12,9 @@ from classrooms.models import User, Visitor
 from tokenizers_app.jobs import states
 from tokenizers_app.jobs.announce import announce, queue_for
 from tokenizers_app.jobs.heartbeat import any_worker_is_alive
-from tokenizers_app.models import Corpus, CorpusState, JobState, Queue, Tokenizer
+from tokenizers_app.models import Corpus, CorpusState, Job, JobState, Queue, Tokenizer
 
-from ...models import HeldOutScore, Measurement, MeasuringJob
+from ...models import HeldOutScore, Measurement
 from .measuring import MEASURED_CHARACTERS, documents_digest
 from .tally import Tally
 
@@ -97,7 +97,7 @@ def _unfinished(owner: User | None) -> int:
     return Measurement.objects.filter(owner=owner, state__in=Measurement.UNFINISHED).count()
 
 
-def is_due_for_retry(job: MeasuringJob) -> bool:
+def is_due_for_retry(job: Job) -> bool:
     if job.state != JobState.FAILED or job.finished_at is None:
         return False
     return job.finished_at < timezone.now() - _RETRY_AFTER

@@ -30,11 +30,12 @@ function openSideBySide(members) {
 }
 
 function show(results) {
-  const { members, no_worker: noWorker } = results;
+  const { members, bits_no_worker: noWorker } = results;
   const allAreThere = members.every((member) => member.tokenizer);
   fill(runs, noWorker && el("p", { class: "notice warning" }, NO_WORKER), !allAreThere && el("ul", { class: "measure-runs" }, members.map(runLine)));
   if (!members.some(({ state }) => state === "queued" || state === "running")) openSideBySide(members);
   showFamily(results);
 }
 
-attempt(problem, numbers, () => follower()(() => get(container.dataset.results), show));
+const withBits = (results) => ({ ...results, finished: results.bits_finished });
+attempt(problem, numbers, () => follower()(() => get(container.dataset.results).then(withBits), show));

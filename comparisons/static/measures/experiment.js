@@ -27,11 +27,11 @@ function laneOf(label, text, tokens, loss) {
 }
 
 /** Gives `tryOut(design)`, where `design` is what `experiments/try/` takes. `mistake()` may give a reason not to. */
-export function trialView(container, text = SENTENCE, scores = true, mistake = () => "") {
+export function trialView(container, text = SENTENCE, scores = true, mistake = () => "", shows = "both") {
   const [problem, note, lanes, numbers] = [errorBox(), el("p", { class: "caveat notice" }), el("div", { class: "card" }), el("div", { hidden: !scores })];
   const box = el("textarea", { rows: 1, maxlength: 2000, dir: "auto", spellcheck: "false", oninput: throttled(() => tryOut(design), 150) }, text);
   const results = el("div", { hidden: true }, note, lanes, numbers);
-  const showFamily = familyView(numbers);
+  const showFamily = familyView(numbers, shows);
   const ask = newestOnly((body) => post("/api/v1/experiments/try/", body));
   let design, shown;
   fill(container, field("Text for each one to split", box), problem, results);
@@ -57,8 +57,8 @@ export function trialView(container, text = SENTENCE, scores = true, mistake = (
 }
 
 /** Other options, such as `values` or `split`, go to the API. `scores: false` leaves only the tokens. */
-export async function mountExperiment(container, { vary = "size", corpora = [], text, scores = true, ...settings } = {}) {
-  const tryOut = trialView(container, text, scores);
+export async function mountExperiment(container, { vary = "size", corpora = [], text, scores = true, shows, ...settings } = {}) {
+  const tryOut = trialView(container, text, scores, undefined, shows);
   const size = vary === "algorithm" || settings.algorithm === "unigram" ? { vocab_size: 500 } : { merges: 500 };
   await tryOut({ vary, corpora: corpora.length ? corpora : await exampleCorpora(vary), ...size, ...settings });
 }

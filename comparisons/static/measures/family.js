@@ -2,6 +2,7 @@
 import { el, fill } from "../site/dom.js";
 import { gettext } from "../site/gettext.js";
 import { dataTable } from "../site/table.js";
+import { bitsView } from "./bits.js";
 import { cardView } from "./card.js";
 import { curveChart, pruningNote } from "./held-out.js";
 import { isLossy } from "./loss.js";
@@ -45,19 +46,22 @@ function notesOn(vary, members) {
   ].filter(Boolean);
 }
 
-/** Gives `show(results)`, for the results of a kept experiment or of a quick try. */
-export function familyView(container) {
-  const [card, curves, table] = [el("div"), el("div"), el("div")];
+/** Gives `show(results)`, for the results of a kept experiment or of a quick try. It `shows` "length", "bits" or "both". */
+export function familyView(container, shows = "both") {
+  const [card, curves, table, model] = [el("div"), el("div"), el("div"), el("div", { class: "measure-model" })];
   const [curveNotes, tableNotes] = [el("ul", { class: "caveat measure-notes muted small" }), el("p", { class: "caveat muted small" })];
   const showCard = cardView(card);
-  fill(container, el("div", { class: "columns" }, card, el("div", {}, curves, curveNotes)), el("div", {}, table, tableNotes));
+  const showBits = bitsView(model);
+  const lengths = [el("div", { class: "columns" }, card, el("div", {}, curves, curveNotes)), el("div", {}, table, tableNotes)];
+  fill(container, shows !== "bits" && lengths, shows !== "length" && model);
   return ({ vary, held_out: percent, corpora, members }) => {
     const tested = members.filter((member) => member.cells.length);
     const trained = members.map((member, at) => withLoss(member, vary === "corpus" ? [member.cells[at]] : member.cells)).filter((member) => member.state === "done");
+    const titles = { rowTitle: VARIED[vary], columnTitle: `Tested on the held-out ${percent}% of` };
     card.hidden = !tested.length;
     if (tested.length) {
       const rows = tested.map(({ label, cells }) => ({ name: label, cells }));
-      showCard({ corpora, rows, rowTitle: VARIED[vary], columnTitle: `Tested on the held-out ${percent}% of` });
+      showCard({ corpora, rows, ...titles });
     }
     const lines = trained.filter((one) => one.curve.length).map(({ name, curve }) => ({ name, curve, of: "unseen" }));
     const bySize = vary === "algorithm" || trained.some((one) => one.rounds);
@@ -67,5 +71,6 @@ export function familyView(container) {
     fill(curveNotes, notes.map((note) => el("li", {}, note))).hidden = !notes.length;
     tableNotes.textContent = trained.some((one) => one.loses) ? gettext("* It loses text. Its figure for unseen text is charged for that. Its loss on seen text is not measured, so it has no figure there.") : "";
     fill(table, trained.length > 0 && membersTable(vary, trained));
+    showBits({ vary, corpora, members }, { ...titles, bySize });
   };
 }

@@ -3,6 +3,7 @@ import { lineChart } from "../site/chart.js";
 import { el, fill } from "../site/dom.js";
 import { gettext } from "../site/gettext.js";
 import { counted, number } from "../site/numbers.js";
+import { showBitsByMerges } from "./bits.js";
 import { starters } from "./catalogue.js";
 import { attempt, errorBox } from "./controls.js";
 
@@ -26,10 +27,11 @@ export function curveChart(container, title, curves, bySize = false) {
 /** A `tokenizer` shows the curve of its own run. On a `corpus` one is trained on the spot. */
 export async function mountHeldOut(container, { tokenizer, corpus, heldOut = 20 } = {}) {
   const [problem, words, chart, caveat] = [errorBox(), el("p"), el("div"), el("p", { class: "caveat muted small" })];
-  fill(container, problem, words, chart, caveat);
+  const [bitsChart, bitsWords] = [el("div", { hidden: true }), el("div")];
+  fill(container, problem, words, el("div", { class: "columns" }, el("div", {}, chart, caveat), bitsChart), bitsWords);
   await attempt(problem, chart, async () => {
     const subject = tokenizer ? { tokenizer } : { corpus: corpus ?? (await starters("corpora", ["stories-en"]))[0]?.id ?? "", held_out: heldOut };
-    const { name, held_out: percent, curve, may_lose_text: mayLoseText } = await get(`/api/v1/held-out/?${new URLSearchParams(subject)}`);
+    const { name, held_out: percent, curve, bits, may_lose_text: mayLoseText } = await get(`/api/v1/held-out/?${new URLSearchParams(subject)}`);
     if (!curve.length) {
       words.textContent = tokenizer ? `“${name}” was trained with no text held out.` : `“${name}” is too short to hold any of it out.`;
       return;
@@ -46,5 +48,7 @@ export async function mountHeldOut(container, { tokenizer, corpus, heldOut = 20 
       { name: "Training text", curve, of: "seen" },
       { name: "Held-out text", curve, of: "unseen" },
     ], isPruned);
+    bitsChart.hidden = !bits?.curve.length;
+    if (!bitsChart.hidden) showBitsByMerges(bitsChart, bitsWords, bits);
   });
 }

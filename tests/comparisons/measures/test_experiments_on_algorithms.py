@@ -66,8 +66,10 @@ def test_a_try_pays_for_its_training_once(api, story, monkeypatch):
     monkeypatch.setattr(views, "spend", lambda request, work: spent.append(work))
     body = story | {"vary": "lowercase", "algorithm": "wordpiece", "merges": 5}
     characters = column(tried(api, body), "characters")
+    first = spent.copy()
     tried(api, body | {"text": "more typing"})
-    assert spent == characters
+    assert spent[:2] == characters  # and then for its models
+    assert spent == first
 
 
 def test_a_try_says_what_each_member_loses_of_the_text(api, story):

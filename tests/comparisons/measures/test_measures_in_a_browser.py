@@ -127,6 +127,7 @@ def test_one_form_tries_a_family_then_trains_and_opens_it(site, new_page):
     expect(page.get_by_role("heading", name="Lowercasing: Cows", level=1)).to_be_visible()
     expect(page.locator(".lane")).to_have_count(2)
     expect(page.locator(".chart").first).to_contain_text("1.33")  # " zoo" is ▁|z|oo
+    expect(page.get_by_role("table", name="What a model makes of each one")).to_be_visible()
     assert_accessible(page)
     follow(page.get_by_role("link", name="Open them on the compare page"))
     expect(page.locator(".lane select")).to_have_count(2)
@@ -146,9 +147,10 @@ def test_a_press_before_the_script_has_arrived_keeps_the_name(site, new_page):
 def test_the_held_out_curve_opens_on_demand(page):
     page.goto("/compare/report-card/")
     page.get_by_text("flatters it").click()
-    header, *rows = numbers(page, page.locator("#held-out .chart"))
+    header, *rows = numbers(page, page.locator("#held-out .chart").first)
     assert header[1:] == [f"{text} text: Characters per token" for text in ("Training", "Held-out")]
     assert float(rows[-1][1]) > float(rows[-1][2]) > 2
+    expect(page.get_by_role("table", name="The model at each size")).to_contain_text("Rare tokens")
 
 
 def test_the_form_sends_only_what_applies_to_the_chosen_algorithms(site, new_page):
@@ -189,6 +191,24 @@ def test_a_curve_is_charged_for_dropped_spaces(site, new_page):
     # Each " moo" is one token and one lost space.
     row = page.get_by_role("row", name="As written* 360")
     expect(row.get_by_role("cell").last).to_have_text("2")
+
+
+def test_a_member_that_throws_text_away_is_marked_and_never_wins(site, new_page):
+    teacher = site.user()
+    teacher.api.create("corpora/", name="Cows", text=" moo" * 90 + " MOO" * 10)
+    page = new_page(site, teacher)
+    page.goto("/compare/experiments/?vary=lowercase")
+    page.get_by_label("Corpus", exact=True).select_option(label="Cows")
+    model = page.locator(".measure-model")
+    expect(model).to_contain_text("Cows")
+    heat_map, curves = model.locator(".chart").all()
+    expect(curves).to_contain_text("Lowercase (not comparable)")
+    expect(model).not_to_contain_text("Fewest bits")
+    expect(heat_map.locator(".heat-cell[rx]")).to_have_count(1)
+    header, written, lowered = numbers(page, heat_map)
+    assert header[2:5] == ["Bits per byte", "Bits per token", "Not comparable"]
+    assert float(lowered[2]) < float(written[2])
+    assert (written[4], lowered[4]) == ("", "It throws capitals away.")
 
 
 def test_a_report_card_charges_for_lost_text_until_told_not_to(site, new_page):

@@ -2,16 +2,21 @@
 
 import re
 from collections import Counter
+from operator import itemgetter
 
 import pytest
 
+from comparisons.measures.experiments.design import Design
+from comparisons.measures.experiments.trials import trial_bits, try_out
 from lessons.course import course_files
+from tests.fixtures import make_corpus
 from tests.lessons.writing import starter_text
 from tests.real_tokenizers import GPT2, imported
 from tokenizers_app.bpe import reference, train
 from tokenizers_app.bpe.rules import SPLIT_PATTERNS
 from tokenizers_app.bpe.split import split
 from tokenizers_app.predictors import NGram
+from tokenizers_app.runs.settings import RunSettings
 
 WORDS = ["low"] * 5 + ["lower"] * 2 + ["newest"] * 6
 
@@ -84,6 +89,18 @@ def test_later_merges_save_less_and_the_word_lane_lacks_the_examples(stories):
     assert not re.search("giraffe|volcano", starter_text())
     says("vocabulary", "key=vocabulary-size answer=1256")
     assert stories.vocab_size == 256 + len(counts)
+
+
+@pytest.mark.parametrize("name", ["stories-en", "python"])
+def test_late_merges_bring_rare_tokens_and_more_text_affords_more_merges(name, teacher):
+    says("vocabulary", "Late merges usually bring rare tokens", "moves the best size up")
+    corpus = make_corpus(teacher, starter_text(name))
+    rare = [point["rare_share"] for point in trial_bits(corpus, 20, int).curve]
+    assert rare[-1] > rare[-3] > rare[0]
+    family = try_out(Design("size", [corpus], RunSettings(500, held_out=10))).outcomes
+    best = [min(one.bits.curve, key=itemgetter("bits_per_byte"))["merges"] for one in family]
+    assert best == sorted(set(best))
+    assert best[-1] < family[-1].merges
 
 
 def test_bytes_and_shouting(stories):
