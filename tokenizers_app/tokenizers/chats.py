@@ -1,6 +1,7 @@
 """Chats through a tokenizer's template, for the API, its chat page and the lessons' widget."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -16,10 +17,11 @@ from ..templatetags.tokens import token, token_of
 _LONGEST_DRAWN = 6_000
 _ADDED_BY_A_TEMPLATE = 20_000
 # Each template has one child, so a slow one holds up only its own chats, and no thread.
-_rendering = Aside(at_once=64)
+_waiting = Aside(at_once=64)
 
 
-def _template_of(engine: BaseTokenizer) -> ChatTemplate:
+@contextmanager
+def _template_of(engine: BaseTokenizer) -> Iterator[ChatTemplate]:
     if not engine.chat_template:
         raise TokenizerError(
             _(
@@ -27,7 +29,8 @@ def _template_of(engine: BaseTokenizer) -> ChatTemplate:
                 "import one with its tokenizer_config.json."
             )
         )
-    return engine.chat_template
+    with _waiting() if engine.chat_template.is_slow else nullcontext():
+        yield engine.chat_template
 
 
 def longest_chat() -> int:
@@ -35,13 +38,13 @@ def longest_chat() -> int:
 
 
 def chat_text(engine: BaseTokenizer, messages: Sequence[Mapping[str, str]]) -> str:
-    with _rendering():
-        return _template_of(engine).render(messages, longest_chat())
+    with _template_of(engine) as template:
+        return template.render(messages, longest_chat())
 
 
 def chat_turns(engine: BaseTokenizer, message: str, careless: bool) -> Turns:
-    with _rendering():
-        return turns_of(engine, _template_of(engine), message, careless, _LONGEST_DRAWN)
+    with _template_of(engine) as template:
+        return turns_of(engine, template, message, careless, _LONGEST_DRAWN)
 
 
 def drawn_turns(engine: BaseTokenizer, turns: Turns) -> SafeString:

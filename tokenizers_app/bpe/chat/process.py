@@ -1,21 +1,16 @@
 """The child process that renders one chat template, and the limits that it is held to."""
 
-import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
-
-from bpe_common.processes import kill, memory_bytes, with_children
-
 from ..children import Child, KeptChild, StoppedError
+from .watch import Watch
 
 COMPILE_SECONDS = 2.0
 RENDER_SECONDS = 0.5
 REST_SECONDS = 60.0
-_WATCH_SECONDS = 0.02
+_SLOW_SECONDS, _SLOW_FOR_SECONDS = 0.1, 5.0
 
 
 class TemplateProcess(KeptChild):
@@ -26,7 +21,12 @@ class TemplateProcess(KeptChild):
 
     def __init__(self, source: str) -> None:
         super().__init__(source, COMPILE_SECONDS)
-        self._rests_until = 0.0
+        self._rests_until = self._slow_until = 0.0
+        self._watch = Watch(self.memory_bytes)
+
+    @property
+    def is_slow(self) -> bool:
+        return self._child is None or time.monotonic() < self._slow_until
 
     def render(self, *arguments: Any) -> list[str]:
         self._refuse_if_resting()
@@ -39,23 +39,13 @@ class TemplateProcess(KeptChild):
 
     def _exchange(self, child: Child, seconds: float, *request: Any) -> Any:
         self._refuse_if_resting()
-        done = threading.Event()
-        threading.Thread(target=self._watch, args=[child.process, seconds, done]).start()
+        began = time.monotonic()
         try:
-            return super()._exchange(child, seconds, *request)
+            with self._watch.over(child.process, seconds):
+                return super()._exchange(child, seconds, *request)
         except StoppedError:
             self._rests_until = time.monotonic() + REST_SECONDS
             raise
         finally:
-            done.set()
-
-    def _watch(self, process: psutil.Process, seconds: float, done: threading.Event) -> None:
-        """Only Linux lets a child limit its own memory, and Windows not its processor time."""
-        began = None
-        while not done.wait(_WATCH_SECONDS):
-            with suppress(psutil.Error):
-                family = with_children(process)
-                used = sum(sum(each.cpu_times()[:2]) for each in family)
-                began = used if began is None else began
-                if used - began > seconds or memory_bytes(family) > self.memory_bytes:
-                    kill(family)
+            if request[0] == "render" and time.monotonic() - began > _SLOW_SECONDS:
+                self._slow_until = time.monotonic() + _SLOW_FOR_SECONDS

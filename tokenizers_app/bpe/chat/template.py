@@ -22,6 +22,11 @@ class ChatTemplate:
     source: str  # in Jinja
     tokens: Mapping[str, str] = field(default_factory=dict)  # by such names as eos_token
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether a chat may have to wait: its child has still to start, or was slow just now."""
+        return self._process.is_slow
+
     def render(self, messages: Messages, longest: int = LONGEST_CHAT) -> str:
         """The text that the model reads, ending in the prompt for its reply."""
         return self.render_each([Chat(messages)], longest)[0]

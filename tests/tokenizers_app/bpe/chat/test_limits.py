@@ -2,7 +2,7 @@ import pytest
 
 from tests.chat_models import HI
 from tokenizers_app.bpe import ChatTemplate, TokenizerError, children
-from tokenizers_app.bpe.chat import process
+from tokenizers_app.bpe.chat import process, watch
 
 STOPPED = "took too long or too much memory"
 LOOPS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
@@ -59,8 +59,8 @@ def test_the_parent_stops_a_child_that_cannot_limit_itself(source, monkeypatch):
     )
     monkeypatch.setattr(children.Child, "ask", lambda me, _, *request: ask(me, 20, *request))
     killed = []
-    kill = process.kill
-    monkeypatch.setattr(process, "kill", lambda family: (killed.append(family), kill(family)))
+    kill = watch.kill
+    monkeypatch.setattr(watch, "kill", lambda family: (killed.append(family), kill(family)))
     with pytest.raises(TokenizerError, match=STOPPED):
         ChatTemplate(source).render(HI)
     assert killed
