@@ -153,11 +153,11 @@ function membersTable(members, rowTitle, bySize) {
       ...reasons,
     ],
     rows: members.map((one) => [
-      one.label,
+      one.label + (isComparable(one) ? "" : "*"),
       ...figures(finished(one)),
       isComparable(one) ? lowestPoint(one.bits)[bySize ? "vocab_size" : "merges"] : "",
       one.bits.characters,
-      ...reasons.map(() => whyNot(one.bits.not_comparable)),
+      ...reasons.map(() => el("div", { class: "measure-reason" }, whyNot(one.bits.not_comparable))),
     ]),
   });
 }
