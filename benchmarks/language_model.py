@@ -56,7 +56,7 @@ class Case(NamedTuple):
 CASES = [
     *(Case("gcide 1 MB", each, seconds=1) for each in (2_000, 10, "GPT-2", "BERT")),
     *(Case("gcide 40 MB", each) for each in (8_000, 10, "GPT-2")),
-    Case("fortunes-zh, repeated to 90 MB", 0),
+    Case("fortunes-zh, repeated to 90 MB", 10),
     Case("gcide 40 MB", 10, order=6),
 ]
 
