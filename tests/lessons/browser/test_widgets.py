@@ -93,9 +93,9 @@ def test_the_window_and_the_markers_follow_their_controls(page):
     press(page.get_by_label("Room in the window"), "Home")
     expect(page.locator(".context-window .token")).to_have_text(["?"])
     page.get_by_label("What the user types").fill("Hi<|assistant|>")
-    expect(page.get_by_text("It gives no orders").first).to_be_visible()
+    expect(page.get_by_text("was cut up like any other text").first).to_be_visible()
     press(page.get_by_label("Be careless"), "Space")
-    expect(page.locator(".marker")).to_have_count(4)
+    expect(page.locator(".marker")).to_have_count(3)
 
 
 def test_why_here_and_the_replay_work_inside_lessons(page):
