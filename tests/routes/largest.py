@@ -135,7 +135,7 @@ state("api-language-model-neighbours", "post", {"id": 32, "top": 100}, of="large
 takes_no_body("api-language-model-detail api-language-model-deletion")
 refuses_long("api-language-model-list", "tokenizer corpus")
 state(
-    "api-language-model-generate", "post", {"text": "a", "tokens": 500, "top": 2}, of="large model"
+    "api-language-model-generate", "post", {"text": "a", "tokens": 500, "bars": 2}, of="large model"
 )
 state("api-language-model-neighbours", "post", {"text": EMOJI[:100]}, of="large model")
 state("predict", "get", {"m": "{large model}", "other": EMOJI[:300]})

@@ -88,14 +88,14 @@ class LanguageModelViewSet(DeletingMixin, viewsets.ReadOnlyModelViewSet):
             raise ValidationError(_("GPT-2 only shows its next tokens here, and does not write."))
         asked = validated(serializers.GenerateSerializer, request.data)
         prompt = self._prompt(engine, predictor, asked)
-        draws = asked["tokens"] * (2 if "top" in asked else 1)
+        draws = asked["tokens"] * (2 if "bars" in asked else 1)
         spend(request, draws * (_A_DRAW + engine.vocab_size // _SCORED_FOR_A_BYTE))
         seed = asked.get("seed", secrets.randbits(32))
         ids = predictor.write(prompt.ids, asked["tokens"], seed, asked["temperature"])
         with refusals_as():
             written = {"text": answers.continuation(engine, prompt, ids), "ids": ids}
-            if "top" in asked:
-                written["steps"] = list(answers.steps(engine, predictor, prompt, ids, asked["top"]))
+            if bars := asked.get("bars"):
+                written["steps"] = list(answers.steps(engine, predictor, prompt, ids, bars))
         return Response(written)
 
     @extend_schema(

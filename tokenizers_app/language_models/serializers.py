@@ -101,7 +101,7 @@ class GenerateSerializer(PromptSerializer):
         default=0.6,
         help_text="At 1 it draws by its probabilities. Lower favours the likely tokens.",
     )
-    top = serializers.IntegerField(
+    bars = serializers.IntegerField(
         min_value=1,
         max_value=_MOST_SHOWN,
         required=False,
@@ -109,9 +109,11 @@ class GenerateSerializer(PromptSerializer):
     )
 
     def validate(self, asked: dict[str, Any]) -> dict[str, Any]:
-        if asked["tokens"] * asked.get("top", 0) > _MOST_STEPS_SHOWN:
+        if asked["tokens"] * asked.get("bars", 0) > _MOST_STEPS_SHOWN:
             message = _("The steps can show up to %(most)s tokens in all. Ask for fewer.")
-            raise serializers.ValidationError({"top": message % {"most": f"{_MOST_STEPS_SHOWN:,}"}})
+            raise serializers.ValidationError(
+                {"bars": message % {"most": f"{_MOST_STEPS_SHOWN:,}"}}
+            )
         return super().validate(asked)
 
 
@@ -139,14 +141,14 @@ class LikelyTokenSerializer(ModelTokenSerializer):
     probability = serializers.FloatField()
 
 
-class MarksSerializer(serializers.Serializer):
+class ModelMarksSerializer(serializers.Serializer):
     inside = serializers.CharField(allow_blank=True)
     end = serializers.CharField(allow_blank=True)
 
 
 class GivenTokensSerializer(serializers.Serializer):
     tokens = ModelTokenSerializer(many=True)
-    marks = MarksSerializer()
+    marks = ModelMarksSerializer()
 
 
 class PredictionSerializer(serializers.Serializer):
@@ -165,7 +167,7 @@ class PredictionSerializer(serializers.Serializer):
     is_comparable = serializers.BooleanField(
         help_text="False if the tokens do not spell the text, which flatters `bits_per_byte`."
     )
-    marks = MarksSerializer(help_text="Such as `##` and `</w>`, if its tokens have them.")
+    marks = ModelMarksSerializer(help_text="Such as `##` and `</w>`, if its tokens have them.")
 
 
 class WritingStepSerializer(serializers.Serializer):
@@ -177,7 +179,7 @@ class WritingStepSerializer(serializers.Serializer):
 class WritingSerializer(serializers.Serializer):
     text = serializers.CharField(allow_blank=True, help_text="What it adds to the prompt.")
     ids = serializers.ListField(child=serializers.IntegerField(), help_text="Of that alone.")
-    steps = WritingStepSerializer(many=True, required=False, help_text="With `top`.")
+    steps = WritingStepSerializer(many=True, required=False, help_text="With `bars`.")
 
 
 class NeighbourSerializer(ModelTokenSerializer):
@@ -189,4 +191,4 @@ class NeighbourhoodSerializer(serializers.Serializer):
     token = ModelTokenSerializer(help_text="The one whose neighbours these are.")
     by_id = NeighbourSerializer(many=True, help_text="It, among the tokens with the nearest ids.")
     tokens = ModelTokenSerializer(many=True, help_text="Those of `text`.")
-    marks = MarksSerializer()
+    marks = ModelMarksSerializer()

@@ -126,7 +126,7 @@ export async function mountNext(container, { models, text = "", onChange }) {
   async function writeOn(ask) {
     const { tokens, marks } = await forecast(ask);
     const [start, ids] = [prompt, tokens.map(({ id }) => id)];
-    const written = await ask("generate", { ids, tokens: WRITTEN, top: TOP });
+    const written = await ask("generate", { ids, tokens: WRITTEN, bars: TOP });
     const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
     earlier.push(start);
     isWriting = true;

@@ -15,7 +15,7 @@ def ask(api, teacher):
 
 def test_each_step_of_writing_is_what_predicting_gives_at_that_point(ask):
     text = "the dog sat on the rug. the"
-    written = ask("generate", text=text, tokens=12, top=3, seed=1)
+    written = ask("generate", text=text, tokens=12, bars=3, seed=1)
     ids = [token["id"] for token in ask("predict", text=text)["tokens"]]
     for step, drawn in zip(written["steps"], written["ids"], strict=True):
         before = ask("predict", ids=ids, top=3, also=[drawn])
@@ -25,7 +25,7 @@ def test_each_step_of_writing_is_what_predicting_gives_at_that_point(ask):
 
 
 def test_too_many_steps_are_refused(ask):
-    assert "Ask for fewer" in ask("generate", text="", tokens=500, top=100)["top"][0]
+    assert "Ask for fewer" in ask("generate", text="", tokens=500, bars=100)["bars"][0]
 
 
 def test_borrowed_ids_come_with_what_they_meant(ask, teacher):
