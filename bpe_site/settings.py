@@ -330,6 +330,7 @@ SPECTACULAR_SETTINGS = {
         "CorpusState": "tokenizers_app.models.CorpusState",
         "CorpusColumn": ["text"],
         "JobState": "tokenizers_app.models.JobState",
+        "KindEnum": "coursework.models.Poll.Kind",
         "ModelKind": "tokenizers_app.models.ModelKind",
         "SplitRule": "bpe_site.openapi.SPLIT_RULES",
     },
