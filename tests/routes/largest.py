@@ -134,9 +134,8 @@ state("api-language-model-predict", "post", {"pieces": [1] * 4_000}, 400)
 state("api-language-model-neighbours", "post", {"id": 32, "top": 100}, of="large model")
 takes_no_body("api-language-model-detail api-language-model-deletion")
 refuses_long("api-language-model-list", "tokenizer corpus")
-state(
-    "api-language-model-generate", "post", {"text": "a", "tokens": 500, "bars": 2}, of="large model"
-)
+STEPS = {"text": "a", "tokens": 500, "bars": 2}
+state("api-language-model-generate", "post", STEPS, of="large model")
 state("api-language-model-neighbours", "post", {"text": EMOJI[:100]}, of="large model")
 state("predict", "get", {"m": "{large model}", "other": EMOJI[:300]})
 refuses_long("new-model", "tokenizer corpus order")

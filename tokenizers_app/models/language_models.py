@@ -25,12 +25,11 @@ class LanguageModelQuerySet(OwnedQuerySet["LanguageModel"]):
 
         GPT-2 is for teachers, and for the classes that they give it to, while its file is here.
         """
-        allowed = Q(corpus__in=Corpus.objects.visible_to(user)) & ~Q(owner__role=Role.STUDENT)
-        if user.is_authenticated:
-            allowed |= Q(corpus__in=Corpus.objects.visible_to(user), owner=user)
+        not_anothers = ~Q(owner__role=Role.STUDENT) | Q(owner=user.pk)
+        allowed = not_anothers & Q(corpus__in=Corpus.objects.visible_to(user))
         if user.is_authenticated and weights.is_here():
-            classes = Membership.objects.of(user).filter(classroom__archived_at=None)
-            if user.is_teacher or classes.filter(classroom__students_may_use_gpt2=True).exists():
+            given = Q(classroom__archived_at=None, classroom__students_may_use_gpt2=True)
+            if user.is_teacher or Membership.objects.of(user).filter(given).exists():
                 allowed |= Q(kind=ModelKind.GPT2, state=JobState.DONE)
         return self.filter(allowed, tokenizer__in=Tokenizer.objects.visible_to(user))
 
