@@ -24,6 +24,7 @@ SETUPS = {"laptop": laptop, "school": partial(school, with_gpt2=True), "gunicorn
 # The tokens in each prompt that a student sends at once.
 ROUNDS = {
     "a sentence": [12],
+    "the longest": [GPT2.most_tokens],
     "two sentences side by side": [12, 12],
     "a sentence beside its letters": [12, GPT2.most_tokens],
     "two of the longest": [GPT2.most_tokens] * 2,

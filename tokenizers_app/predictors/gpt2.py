@@ -14,7 +14,7 @@ LAYERS, HEADS = 12, 12
 
 
 class GPT2(Predictor):
-    most_tokens = 48
+    most_tokens = 32  # thirty such prompts take two cores under five seconds
 
     def __init__(self, path: Path) -> None:
         self._weights = _map_safetensors(path)

@@ -98,8 +98,8 @@ def test_a_spent_ration_refuses_only_that_students_new_prompts(settings, forecas
     settings.BPE_RATION_SECONDS = 30
     monkeypatch.setattr("bpe_common.turns.time.time", lambda: 1000.0)
     forecast("ana", 1, 2)
-    for n in range(97):  # 0.31 s each
-        forecast("loop", *[n] * 48)
+    for n in range(131):  # 0.23 s each
+        forecast("loop", *[n] * 32)
     with pytest.raises(NoTurnError):
         forecast("loop", 5)
     assert (forecast("loop", 1, 2), forecast("ana", 5)) == (3, 5)

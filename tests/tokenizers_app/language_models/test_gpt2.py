@@ -88,6 +88,6 @@ def test_the_worked_cases_hold_through_the_command_and_the_api(gpt2, teacher, ca
     assert ask("predict", ids=[31374])["text"] == "ffield"
 
     assert "does not write" in str(ask("generate", 400, text="Once"))
-    assert "takes up to 48" in str(ask("predict", 400, ids=[220] * 49))
+    assert "takes up to 32" in str(ask("predict", 400, ids=[220] * 33))
     ask("predict", 400, ids=[50257])
     ask("neighbours", 400, id=50257)
