@@ -95,10 +95,10 @@ def test_typing_pushes_out_what_one_student_asked_but_no_example(gpt2, forecast)
 
 
 def test_a_spent_ration_refuses_only_that_students_new_prompts(settings, forecast, monkeypatch):
-    settings.BPE_RATION_SECONDS = 30
+    settings.BPE_RATION_SECONDS = 15
     monkeypatch.setattr("bpe_common.turns.time.time", lambda: 1000.0)
     forecast("ana", 1, 2)
-    for n in range(131):  # 0.23 s each
+    for n in range(66):  # 0.23 s each
         forecast("loop", *[n] * 32)
     with pytest.raises(NoTurnError):
         forecast("loop", 5)
