@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from bpe_common.streaming import json_response, rows
 from tokenizers_app.engines import refusals_as
-from tokenizers_app.tokenizers.serializers import EncodingSerializer, lazy_encoding
+from tokenizers_app.tokenizers.serializers import EncodingSerializer, MarksSerializer, lazy_encoding
 from tokenizers_app.tokenizers.work import spend_on_text
 
 from ..baselines import UNKNOWN_ID
@@ -18,7 +18,6 @@ from ..lanes import Lane, open_lanes
 from ..replay import replay
 from ..traces import lane_baseline, trace_json
 from .lanes import ComparingView, ComparisonSerializer, LaneSerializer, lanes_field
-from .vocabularies import MarksSerializer
 
 
 def _rows(help_text: str, allow_null: bool = False) -> serializers.ListField:

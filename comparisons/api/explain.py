@@ -16,6 +16,7 @@ from bpe_common.costs import SLOW_WORK, spend
 from bpe_common.streaming import json_response, rows
 from bpe_common.throttling import WINDOW_MINUTES, address_of
 from tokenizers_app.engines import refusals_as
+from tokenizers_app.tokenizers.serializers import MarksSerializer
 from tokenizers_app.tokenizers.work import spend_on_text
 
 from ..lanes import open_lanes
@@ -25,7 +26,6 @@ from ..why.phrases import LaneName, Marked, plain
 from ..why.reasons import JoinedBy, Reason
 from . import choices
 from .lanes import ComparingView, ComparisonSerializer, LaneSerializer, lanes_field
-from .vocabularies import MarksSerializer
 
 FREE_BYTES = 2_000
 RATION_BYTES = 1_000_000  # for each address, in each web process

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from bpe_common.api_fields import validated
 from tokenizers_app.bpe import display_text
+from tokenizers_app.tokenizers.serializers import MarksSerializer
 
 from ..lanes import open_lanes
 from ..vocabularies import Parting, Vocabulary, compare_vocabularies
@@ -30,11 +31,6 @@ class SpellingSerializer(serializers.Serializer):
 class TokenListSerializer(serializers.Serializer):
     count = serializers.IntegerField(help_text="Of all of them, whatever the limit.")
     tokens = SpellingSerializer(many=True)
-
-
-class MarksSerializer(serializers.Serializer):
-    inside = serializers.CharField(allow_blank=True)
-    end = serializers.CharField(allow_blank=True)
 
 
 class VocabularySerializer(serializers.Serializer):

@@ -9,6 +9,7 @@ from bpe_common.api_fields import ExactTextField
 
 from ..models import LanguageModel
 from ..predictors import MOST_ORDER, USUAL_ORDER, NGram
+from ..tokenizers.serializers import MarksSerializer
 
 LONGEST_PROMPT = 4_000  # characters
 _MOST_SHOWN = 100
@@ -141,14 +142,9 @@ class LikelyTokenSerializer(ModelTokenSerializer):
     probability = serializers.FloatField()
 
 
-class ModelMarksSerializer(serializers.Serializer):
-    inside = serializers.CharField(allow_blank=True)
-    end = serializers.CharField(allow_blank=True)
-
-
 class GivenTokensSerializer(serializers.Serializer):
     tokens = ModelTokenSerializer(many=True)
-    marks = ModelMarksSerializer()
+    marks = MarksSerializer()
 
 
 class PredictionSerializer(serializers.Serializer):
@@ -167,7 +163,7 @@ class PredictionSerializer(serializers.Serializer):
     is_comparable = serializers.BooleanField(
         help_text="False if the tokens do not spell the text, which flatters `bits_per_byte`."
     )
-    marks = ModelMarksSerializer(help_text="Such as `##` and `</w>`, if its tokens have them.")
+    marks = MarksSerializer(help_text="Such as `##` and `</w>`, if its tokens have them.")
 
 
 class WritingStepSerializer(serializers.Serializer):
@@ -191,4 +187,4 @@ class NeighbourhoodSerializer(serializers.Serializer):
     token = ModelTokenSerializer(help_text="The one whose neighbours these are.")
     by_id = NeighbourSerializer(many=True, help_text="It, among the tokens with the nearest ids.")
     tokens = ModelTokenSerializer(many=True, help_text="Those of `text`.")
-    marks = ModelMarksSerializer()
+    marks = MarksSerializer()

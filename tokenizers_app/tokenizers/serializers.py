@@ -82,6 +82,11 @@ class EncodeSerializer(serializers.Serializer):
     allow_special = serializers.BooleanField(default=False)
 
 
+class MarksSerializer(serializers.Serializer):
+    inside = serializers.CharField(allow_blank=True)
+    end = serializers.CharField(allow_blank=True)
+
+
 class TokenSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     text = serializers.CharField(help_text=_SPELLING)

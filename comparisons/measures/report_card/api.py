@@ -8,9 +8,9 @@ from rest_framework.response import Response
 from bpe_common.api_fields import validated
 from classrooms.lookup import visible_or_404
 from tokenizers_app.models import Corpus, JobState, Tokenizer
+from tokenizers_app.tokenizers.serializers import MarksSerializer
 
 from ...api.lanes import ComparingView
-from ...api.vocabularies import MarksSerializer
 from .cells import MAX_SIDE, cells, lacks_worker
 
 
