@@ -12,6 +12,12 @@ from .scene import Scene, UnavailableError
 
 def model_of(scene: Scene, tokenizer: Tokenizer) -> LanguageModel | None:
     """GPT-2 for GPT-2's tokenizer. For another, the model that came with it, or else its newest."""
+    if tokenizer not in scene.models:
+        scene.models[tokenizer] = _find(scene, tokenizer)
+    return scene.models[tokenizer]
+
+
+def _find(scene: Scene, tokenizer: Tokenizer) -> LanguageModel | None:
     if tokenizer == scene.tokenizers.get("gpt2"):
         return gpt2_for(scene.user)
     ready = _ready(scene.user).filter(tokenizer=tokenizer)

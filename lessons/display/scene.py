@@ -14,7 +14,7 @@ from classrooms.models import Visitor
 from comparisons.lanes import Lane
 from tokenizers_app.bpe import BaseTokenizer, TokenizerError
 from tokenizers_app.engines import engine_for
-from tokenizers_app.models import Tokenizer
+from tokenizers_app.models import LanguageModel, Tokenizer
 
 from ..markup.blocks import Block, Node
 from ..markup.calls import Call
@@ -54,6 +54,7 @@ class Scene:
     unanswered: set[str] = field(default_factory=set)
     playground: Playground | None = None
     failures: dict[int, str] = field(default_factory=dict)  # by line
+    models: dict[Tokenizer, LanguageModel | None] = field(default_factory=dict)  # found so far
     _ids: int = 0
 
     def new_id(self) -> str:
