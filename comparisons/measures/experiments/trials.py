@@ -37,9 +37,8 @@ _A_DOCUMENT = 300  # the work of one more, however short
 @dataclass(frozen=True)
 class Trained:
     engine: BaseTokenizer
-    characters: int
+    text: Spans
     curve: list[CurvePoint]
-    text: Spans = ()
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def try_out(design: Design, spend: Callable[[int], object] = int) -> Trial:
         Outcome(
             member.label,
             JobState.DONE,
-            one.characters,
+            length(one.text),
             len(one.engine.steps),
             one.curve,
             [Cell(pk, JobState.DONE, measures=_test(one.engine, on)) for pk, on in tests.items()],
@@ -121,7 +120,7 @@ def _train(text: Selection, settings: RunSettings) -> Trained:
     characters, unseen = length(text.trained), count_chunks(_read(text.held_out), rules)
     measured = measured_lengths(engine, counts)
     curve = curve_of(engine, measured, characters, unseen, length(text.held_out))
-    return Trained(engine, characters, curve, text.trained)
+    return Trained(engine, text.trained, curve)
 
 
 @cached(
